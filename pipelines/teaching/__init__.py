@@ -1,0 +1,1 @@
+"""The transformer teacher, and the texts that it labels."""

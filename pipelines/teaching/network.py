@@ -1,0 +1,81 @@
+"""A Hugging Face classifier that answers for a whole text and for a topic in one pass."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import emoji
+import torch
+import transformers
+
+MAX_PIECES = 96
+_TOPIC_HEAD = "topic_head.pt"
+_URL = re.compile(r"https?://\S+")
+
+
+def readable(text: str) -> str:
+    """Spells a tweet the way an encoder trained on prose reads best."""
+    text = _URL.sub("http", html.unescape(text))
+    text = emoji.replace_emoji(text, lambda _, about: f" ({about['en'].strip(':')}) ".replace("_", " "))
+    return " ".join(text.split())
+
+
+class Teacher(torch.nn.Module):
+    """The classifier's own head gives the overall answer.
+
+    A fine-tuned teacher has a second head, which reads the mean state of the topic's word pieces
+    beside the first piece's state.
+    """
+
+    def __init__(self, source: str, classes: Sequence[str] | None = None) -> None:
+        """Loads a classifier as it is or, given `classes`, an encoder with new heads."""
+        super().__init__()
+        # On a CPU the fused attention kernel is the slower one for texts this short.
+        settings: dict[str, Any] = {"attn_implementation": "eager"}
+        if classes:
+            settings["id2label"] = dict(enumerate(classes))
+        self.tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+        self.classifier = transformers.AutoModelForSequenceClassification.from_pretrained(
+            source, **settings
+        )
+        config = self.classifier.config
+        self.classes = [config.id2label[index].lower() for index in range(config.num_labels)]
+        saved_head = Path(source, _TOPIC_HEAD)
+        self.knows_topics = bool(classes) or saved_head.exists()
+        self.topic_head = torch.nn.Linear(2 * config.hidden_size, config.num_labels)
+        if not classes and saved_head.exists():
+            self.topic_head.load_state_dict(torch.load(saved_head, weights_only=True))
+
+    def forward(self, texts: Sequence[str], topics: Sequence[str]) -> tuple[Any, Any]:
+        """Returns overall and topic logits, each float32 [batch, classes]."""
+        batch = self.tokenizer(
+            list(texts),
+            padding=True,
+            truncation=True,
+            max_length=MAX_PIECES,
+            return_offsets_mapping=True,
+            return_tensors="pt",
+        )
+        starts, ends = batch.pop("offset_mapping").unbind(-1)
+        found = [text.lower().find(topic.lower()) for text, topic in zip(texts, topics, strict=True)]
+        first = torch.tensor(found)[:, None]
+        last = first + torch.tensor([len(topic) for topic in topics])[:, None]
+        inside = ((first >= 0) & (ends > first) & (starts < last))[..., None]
+
+        output = self.classifier(**batch, output_hidden_states=True)
+        states = output.hidden_states[-1]
+        mention = (states * inside).sum(1) / inside.sum(1).clamp(min=1)
+        topic_logits = self.topic_head(torch.cat([states[:, 0], mention], -1))
+        return output.logits.float(), topic_logits.float()
+
+    def count_pieces(self, texts: Sequence[str]) -> list[int]:
+        return [len(ids) for ids in self.tokenizer(list(texts), verbose=False)["input_ids"]]
+
+    def save(self, folder: Path) -> None:
+        self.classifier.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        torch.save(self.topic_head.state_dict(), folder / _TOPIC_HEAD)

@@ -1,0 +1,1 @@
+"""Sentiment for tweets and other short texts."""

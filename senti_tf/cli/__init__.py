@@ -1,0 +1,1 @@
+"""The senti-tf command. Nothing outside this package and `pipelines` knows flags."""

@@ -1,0 +1,1 @@
+"""Users' files, TFDS data sets, TFRecords and word vectors."""

@@ -1,0 +1,1 @@
+"""One builder per member, and the ensemble that votes."""

@@ -1,0 +1,1 @@
+"""The SavedModel: writing it, opening it and serving it."""

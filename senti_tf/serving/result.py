@@ -1,0 +1,52 @@
+"""What a prediction returns."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class WordEffect(NamedTuple):
+    """How far the answer falls when one word is left out."""
+
+    word: str
+    effect: float
+
+
+@dataclasses.dataclass(frozen=True)
+class Result:
+    """One row per text, in the order given. A missing text (None, NaN) has label None and NaNs."""
+
+    classes: list[str]
+    labels: list[str | None]
+    probabilities: NDArray[np.float32]  # [texts, classes]
+    scores: NDArray[np.float32] | None  # P(positive) - P(negative); None without those classes
+    known: NDArray[np.float32]  # share of tokens in the vocabulary
+    truncated: NDArray[np.bool_]
+    topic_mentioned: NDArray[np.bool_] | None  # None when no topics were given
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def columns(self) -> dict[str, list[str | None] | NDArray[np.generic]]:
+        """The result under the column names that every output format uses."""
+        columns: dict[str, list[str | None] | NDArray[np.generic] | None] = {
+            "sentiment": self.labels,
+            "score": self.scores,
+            **{f"p_{name}": self.probabilities[:, i] for i, name in enumerate(self.classes)},
+            "known": self.known,
+            "truncated": self.truncated,
+            "topic_mentioned": self.topic_mentioned,
+        }
+        return {name: values for name, values in columns.items() if values is not None}
+
+    def to_pandas(self) -> pd.DataFrame:
+        import pandas as pd
+
+        return pd.DataFrame(self.columns())

@@ -1,0 +1,1 @@
+"""The training pipeline: one file per stage, the runner and the wiring."""

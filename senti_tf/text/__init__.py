@@ -1,0 +1,1 @@
+"""From raw strings to word ids, in core TensorFlow ops."""

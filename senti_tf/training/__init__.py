@@ -1,0 +1,1 @@
+"""Fitting, vote search, calibration and TensorBoard."""
