@@ -1,0 +1,70 @@
+"""Finds the header, if there is one, among the first rows of a CSV file or a worksheet."""
+
+import re
+from collections.abc import Sequence
+
+from senti_tf.data import labels, names
+from senti_tf.data.options import ReadOptions
+
+_MAX_TITLE_ROWS = 10
+_NUMBER_OR_DATE = re.compile(r"[-+\u2212]?\d[\d\s.,:/+TZE-]*")
+
+Sample = Sequence[Sequence[str]]
+
+
+def find_header(rows: Sample, options: ReadOptions) -> int | None:
+    """The header's index among `rows`, of which none is blank."""
+    if (index := find_named_header(rows, options)) is not None:
+        return index
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        if _filled(row) > 1:  # A row with one cell may be a title.
+            return index if _stands_out(row, rows[index + 1 :]) else None
+    return None
+
+
+def find_named_header(rows: Sample, options: ReadOptions) -> int | None:
+    """A header known by a name in it. Only narrower rows, such as a title, may lie above it."""
+    asked = {
+        str(name).strip().casefold()
+        for name in (options.text_column, options.label_column, options.topic_column)
+        if name and not str(name).isdigit() and name != "none"
+    }
+    widest = 0
+    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+        is_title = _filled(row) == 1 and any(
+            _filled(below) > 1 and any(names.is_named(cell, *names.TEXT) for cell in below)
+            for below in rows[index + 1 : index + 3]
+        )
+        is_named = any(
+            names.is_named(cell, *names.TEXT) or cell.strip().casefold() in asked for cell in row
+        )
+        if is_named and not is_title and _filled(row) > widest:
+            return index
+        widest = max(widest, _filled(row))
+    return None
+
+
+def is_coded(cell: str) -> bool:
+    """A number, a date or a sentiment: a value that is neither a column's name nor a text."""
+    return len(cell) < 64 and bool(
+        _NUMBER_OR_DATE.fullmatch(cell.strip()) or labels.is_sentiment_word(cell)
+    )
+
+
+def column(rows: Sample, index: int) -> list[str]:
+    return [row[index] for row in rows if index < len(row) and row[index].strip()]
+
+
+def _stands_out(row: Sequence[str], below: Sample) -> bool:
+    columns = [column(below, index) for index in range(len(row))]
+    if any(is_coded(cell) or cell in values for cell, values in zip(row, columns, strict=True)):
+        return False
+    return (
+        any(names.is_named(cell, names.LABEL[0], names.TOPIC[0]) for cell in row)
+        or any(values and all(map(is_coded, values)) for values in columns)
+        or all(len(cell.split()) <= 2 and re.fullmatch(r"[\w .()#-]*", cell) for cell in row)
+    )
+
+
+def _filled(row: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)

@@ -1,0 +1,17 @@
+"""What a user may say about a file when the reader cannot tell by itself."""
+
+import dataclasses
+
+
+@dataclasses.dataclass(frozen=True)
+class ReadOptions:
+    """Columns are given by name or 1-based number. An ordinary file needs none of these."""
+
+    text_column: str | None = None
+    label_column: str | None = None
+    topic_column: str | None = None  # "none" ignores the file's topics
+    labels: str | dict[str, str] | None = None  # "0:negative,4:positive", or the same as a dict
+    encoding: str | None = None
+
+
+DEFAULT_OPTIONS = ReadOptions()

@@ -1,0 +1,48 @@
+"""What the reader of each format gives, before any column has a role."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+
+import pyarrow as pa
+
+BATCH_ROWS = 8192
+
+
+@dataclasses.dataclass(frozen=True)
+class Rows:
+    """Some thousands of consecutive rows."""
+
+    cells: pa.Table
+    lines: Sequence[int]  # where each row starts in the file, from 1
+    json_lines: pa.Array | None = None  # each row as a JSONL file wrote it
+    full_texts: pa.Array | None = None  # for tweets whose text column is cut short; else null
+
+
+@dataclasses.dataclass(frozen=True)
+class Sheet:
+    schema: pa.Schema
+    read: Callable[[], Iterator[Rows]]  # never yields empty Rows
+    has_header: bool = True
+    is_delimited: bool = False  # then a null cell means that its row ended early
+    is_semeval: bool = False
+
+
+def text_schema(names: Sequence[str]) -> pa.Schema:
+    return pa.schema([(name, pa.string()) for name in names])
+
+
+def unique_names(names: Sequence[str]) -> list[str]:
+    """Numbers repeated names as pandas does: a, a.1, a.2."""
+    unique: dict[str, None] = {}
+    repeats = dict.fromkeys(names, 0)
+    for name in names:
+        candidate = name
+        while candidate in unique:
+            repeats[name] += 1
+            candidate = f"{name}.{repeats[name]}"
+        unique[candidate] = None
+    return list(unique)
+
+
+def numbered_names(width: int) -> list[str]:
+    return [f"column_{number}" for number in range(1, width + 1)]
