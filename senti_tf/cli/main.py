@@ -13,6 +13,7 @@ from types import ModuleType
 
 from absl import flags as absl_flags
 
+import senti_tf
 from senti_tf.cli.terminal import printable
 from senti_tf.errors import ModelRejectedError, UserError
 
@@ -40,9 +41,7 @@ def main(argv: Sequence[str] | None = None) -> None:
                 print(f"  {name:<11}{summary}")
             print("\nsenti-tf COMMAND --help lists a command's flags.")
         elif command == "--version":
-            from importlib import metadata
-
-            print(f"senti-tf {metadata.version('senti-tf')}")
+            print(f"senti-tf {senti_tf.__version__}")
         else:
             raise UserError(f'Unknown command "{command}". Use one of: {", ".join(COMMANDS)}.')
 

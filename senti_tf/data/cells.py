@@ -20,10 +20,12 @@ _TYPES = {
 }
 
 
-def infer_schema(records: Iterable[Mapping[str, Any]]) -> pa.Schema:
-    """Every key of every record. Values that no one type holds exactly become text."""
+def infer_schema(records: Iterable[Mapping[str, Any]]) -> tuple[pa.Schema, int]:
+    """Every key, and the number of records. Values that no one type holds exactly become text."""
     seen: dict[tuple[str, str], None] = {}
+    count = 0
     for record in records:
+        count += 1
         for key, value in record.items():
             kind = type(value).__name__
             if kind == "int" and abs(value) > 2**53:  # too long for a float64
@@ -32,10 +34,11 @@ def infer_schema(records: Iterable[Mapping[str, Any]]) -> pa.Schema:
     kinds: dict[str, set[str]] = {}
     for key, kind in seen:
         kinds.setdefault(key, set()).add(kind)
-    return pa.schema(
+    schema = pa.schema(
         (key, _TYPES.get(frozenset(found - {"NoneType"}), pa.string()))
         for key, found in kinds.items()
     )
+    return schema, count
 
 
 def tabulate(records: Sequence[Mapping[str, Any]], schema: pa.Schema) -> pa.Table:
@@ -70,9 +73,13 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return text_array(column.to_pylist())
 
 
+def as_trimmed(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    """Without surrounding spaces, and with "" for null."""
+    return pc.utf8_trim_whitespace(as_text(column)).fill_null("")
+
+
 def as_strings(column: pa.Array | pa.ChunkedArray) -> list[str]:
-    """Trimmed, with "" for null."""
-    return pc.utf8_trim_whitespace(as_text(column)).fill_null("").to_pylist()
+    return as_trimmed(column).to_pylist()
 
 
 def as_json(value: Any) -> str:

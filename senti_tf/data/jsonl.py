@@ -29,13 +29,13 @@ def open_jsonl(file: TextFile) -> Sheet:
     if not file.source.rereadable:
         file.source.keep()
     try:
-        schema = infer_schema(record for block in _parse(file) for _, _, record in block)
+        schema, count = infer_schema(record for block in _parse(file) for _, _, record in block)
     except UnicodeEncodeError as error:
         raise UserError(f"{file.name}: the key {error.object!r} is not text. Rename it.") from None
     if len(schema) > MAX_KEYS:
         raise UserError(f"{file.name}: over {MAX_KEYS:,} keys. Give the rows the same keys.")
     schema = schema if len(schema) else text_schema(["text"])
-    return Sheet(schema, lambda: _read(file, schema))
+    return Sheet(schema, lambda: _read(file, schema), count)
 
 
 def _read(file: TextFile, schema: pa.Schema) -> Iterator[Rows]:
@@ -61,7 +61,7 @@ def _parse(file: TextFile) -> Iterator[list[_Entry]]:
             if problem or not isinstance(record, dict):
                 raise UserError(
                     f"{file.name}:{line}: not a JSON object ({problem or text[:40]}). Write one "
-                    """object a line, as in {"text": "..."}; jq -c '.[]' turns an array into that."""
+                    """object a line, as in {"text": "..."}; jq -c '.[]' splits an array."""
                 )
             if "data" in record and (page := tweets.unwrap(record)):
                 entries += [(line, json.dumps(tweet), tweet) for tweet in page]

@@ -68,8 +68,8 @@ def _scale(counts: Counter[str]) -> dict[str, int]:
     for marks, scale in _SCALES:
         outside = sum(count for label, count in counts.items() if label not in scale)
         marked = sum(counts[mark] for mark in marks)
-        # A few values off the scale are slips, which `likely_slips` reports. Star ratings have no 0.
-        if marked > outside and _is_rare(outside, counts.total()) and set(counts) - {"2"} != {"4"}:
+        # A few values off the scale are slips, which `likely_slips` reports.
+        if marked > outside and _is_rare(outside, counts.total()):
             return scale
     return {}
 

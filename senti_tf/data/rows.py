@@ -22,6 +22,7 @@ class Rows:
 class Sheet:
     schema: pa.Schema
     read: Callable[[], Iterator[Rows]]  # never yields empty Rows
+    row_count: int | None = None  # known if opening took a pass over every row
     has_header: bool = True
     is_delimited: bool = False  # then a null cell means that its row ended early
     is_semeval: bool = False

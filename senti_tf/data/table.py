@@ -7,11 +7,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from senti_tf.data import names, semeval
-from senti_tf.data.cells import as_strings, as_text
+from senti_tf.data.cells import as_strings, as_text, as_trimmed
 from senti_tf.data.columns import ColumnChooser, count_mentions
 from senti_tf.data.formats import arrow_sheet, open_sheet, open_tfds
 from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
@@ -38,6 +40,16 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def take(self, rows: NDArray[np.integer]) -> "Batch":
+        indices = pa.array(rows, pa.int64())
+        return Batch(
+            self.cells.take(indices),
+            self.texts.take(indices),
+            None if self.topics is None else self.topics.take(indices),
+            [self.lines[row] for row in rows.tolist()],
+            None if self.json_lines is None else self.json_lines.take(indices),
+        )
 
 
 def open_table(
@@ -123,19 +135,31 @@ class Table:
         logger.info("%s: %s%s.", self.name, ", ".join(chosen), note)
 
     def __iter__(self) -> Iterator[Batch]:
-        topic_column = self.topic_column
-        unread, self._unread = self._unread, None
+        return map(self._batch, self._checked_rows())
+
+    def empty_batch(self) -> Batch:
+        return self._batch(Rows(self.schema.empty_table(), []))
+
+    def count_rows(self) -> int | None:
+        """Reads to the end, and so raises what iterating would. None for a pipe."""
+        if self._sheet.row_count is None and self._rereadable:
+            return sum(len(rows.lines) for rows in self._checked_rows())
+        return self._sheet.row_count
+
+    def _checked_rows(self) -> Iterator[Rows]:
+        first_pass, self._unread = self._unread, None
         short_rows = 0
-        for rows in unread or self._sheet.read():
-            cells = rows.cells.rename_columns(self.schema.names)
+        for rows in first_pass or self._sheet.read():
+            rows = dataclasses.replace(rows, cells=rows.cells.rename_columns(self.schema.names))
             if self._sheet.is_delimited:
-                short_rows += self._count_short_rows(cells, rows.lines)
-            topics = None
-            if topic_column is not None:
-                topics = pc.utf8_trim_whitespace(as_text(cells[topic_column])).fill_null("")
-            yield Batch(cells, self._texts(rows), topics, rows.lines, rows.json_lines)
-        if short_rows and unread:
+                short_rows += self._count_short_rows(rows.cells, rows.lines)
+            yield rows
+        if short_rows and first_pass:
             logger.warning("%s: %d row(s) lack their last cells.", self.name, short_rows)
+
+    def _batch(self, rows: Rows) -> Batch:
+        topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
+        return Batch(rows.cells, self._texts(rows), topics, rows.lines, rows.json_lines)
 
     def _texts(self, rows: Rows) -> pa.Array:
         texts = as_text(rows.cells[self.schema.names.index(self.text_column)])

@@ -48,7 +48,7 @@ def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
 
     blank = dict.fromkeys(map(str, range(len(header))))
     records = ({str(i): value for i, value in enumerate(row)} for _, row in data())
-    found = infer_schema(itertools.chain([blank], records))
+    found, count = infer_schema(itertools.chain([blank], records))
     names = unique_names(header + numbered_names(len(found))[len(header) :])
     schema = found.empty_table().rename_columns(names).schema
 
@@ -58,7 +58,7 @@ def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
             cells = tabulate([dict(zip(names, row, strict=False)) for _, row in batch], schema)
             yield Rows(cells, [line for line, _ in batch])
 
-    return Sheet(schema, read, has_header=index is not None)
+    return Sheet(schema, read, count - 1, has_header=index is not None)
 
 
 @contextlib.contextmanager

@@ -1,0 +1,142 @@
+"""Score texts or a file.
+
+  senti-tf predict --text="Best day ever" --text="Stuck in traffic again"
+  senti-tf predict posts.csv --output=scored.csv
+  senti-tf predict posts.csv --topic=app --topic=delivery --format=jsonl
+
+FILE is CSV, TSV, JSONL, Parquet, xlsx or plain lines, gzipped or not; "-" is stdin.
+Each row gains sentiment, score, p_<class>, known and truncated.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import sys
+from collections.abc import Generator, Iterable
+from typing import TYPE_CHECKING
+
+from absl import flags as absl_flags
+
+import senti_tf
+from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.output import FORMATS, Output
+from senti_tf.errors import UserError
+
+if TYPE_CHECKING:
+    from senti_tf.data.scored import ScoredBatch
+
+logger = logging.getLogger(__name__)
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    absl_flags.DEFINE_multi_string(
+        "text", [], "A text to score, in place of a file. Repeat it for more.", flag_values=flags
+    )
+    absl_flags.DEFINE_multi_string(
+        "topic", [], "Score toward this topic. Repeat it for a row per topic.", flag_values=flags
+    )
+    define_model_flag(flags)
+    absl_flags.DEFINE_string(
+        "output", None, "The file to write, whole or not at all; else stdout.", flag_values=flags
+    )
+    absl_flags.DEFINE_enum(
+        "format",
+        None,
+        FORMATS,
+        "If left out: the output's extension, a table on a terminal, otherwise csv.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_bool("explain", False, "Add each word's effect.", flag_values=flags)
+    absl_flags.DEFINE_bool(
+        "escape_formulas",
+        True,
+        "In CSV and TSV, put ' before a cell that a spreadsheet would run as a formula.",
+        flag_values=flags,
+    )
+    define_read_flags(flags)
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    source = _source(arguments, flags.text)
+    output = Output.choose(flags.output, flags.format, flags.escape_formulas)
+
+    import pyarrow as pa
+
+    from senti_tf.data.cells import text_array
+    from senti_tf.data.table import open_table
+    from senti_tf.serving.batch_scoring import score_table, settle_topics
+
+    if source is None:
+        table = open_table(pa.table({"text": text_array(flags.text)}))
+    else:
+        output.refuse_to_replace(source)
+        table = open_table(source, read_options(flags), single_pass=True)
+    # What is printed cannot be taken back, so look for bad rows first. A bar needs the count too.
+    rows = table.count_rows() if output.path is None or sys.stderr.isatty() else None
+    model = senti_tf.load(flags.model)
+    settle_topics(table, model, flags.topic)
+    with contextlib.closing(score_table(model, table, flags.topic, flags.explain)) as batches:
+        if source is None:
+            output.write(batches)
+            return
+        table.log_columns()
+        tally = _Tally(copies=len(flags.topic) or 1)
+        quiet = output.path is None and sys.stdout.isatty()
+        with contextlib.closing(tally.watch(batches, rows, quiet)) as watched:
+            output.write(watched)
+    tally.log(table.name)
+    if output.path:
+        logger.info("Wrote %s rows to %s.", f"{tally.rows:,}", output.path)
+
+
+def _source(arguments: list[str], texts: list[str]) -> str | None:
+    if texts and arguments:
+        raise UserError(
+            f'Found both --text and "{arguments[0]}". Give texts or a file, not both, '
+            "and put quotes around a text that has spaces."
+        )
+    if len(arguments) > 1:
+        raise UserError(
+            f'Found {len(arguments)} arguments. Give one file, or a text as --text="..."; '
+            "senti-tf bulk scores many files."
+        )
+    if not texts and not arguments and (sys.stdin is None or sys.stdin.isatty()):
+        raise UserError('Nothing to score. Name a file, or pass --text="...".')
+    return None if texts else next(iter(arguments), "-")
+
+
+class _Tally:
+    """Shows progress, and counts the rows whose results deserve a remark."""
+
+    def __init__(self, copies: int) -> None:
+        self._copies = copies  # of each input row
+        self.rows = self._no_text = self._truncated = self._little_known = 0
+
+    def watch(
+        self, batches: Iterable[ScoredBatch], total: int | None, quiet: bool
+    ) -> Generator[ScoredBatch]:
+        import pyarrow.compute as pc
+        from tqdm import tqdm
+
+        from senti_tf.cli.result_table import LITTLE_KNOWN
+
+        with tqdm(total=total, unit=" rows", unit_scale=True, disable=quiet or None) as bar:
+            for scored in batches:
+                self.rows += len(scored)
+                self._no_text += scored.batch.texts.null_count
+                self._truncated += pc.sum(scored.results["truncated"], min_count=0).as_py()
+                little_known = pc.less(scored.results["known"], LITTLE_KNOWN)
+                self._little_known += pc.sum(little_known, min_count=0).as_py()
+                yield scored
+                bar.update(len(scored) // self._copies)
+
+    def log(self, name: str) -> None:
+        remarks = {
+            "no text, and so empty results": self._no_text,
+            "a text too long to read whole (see truncated)": self._truncated,
+            "mostly words that the model does not know (see known)": self._little_known,
+        }
+        for remark, count in remarks.items():
+            if count := round(count / self._copies):
+                logger.warning("%s: %s row(s) with %s.", name, f"{count:,}", remark)
