@@ -132,6 +132,8 @@ class _Tally:
                 bar.update(len(scored) // self._copies)
 
     def log(self, name: str) -> None:
+        if not self.rows:
+            logger.warning("%s: there are no rows to score.", name)
         remarks = {
             "no text, and so empty results": self._no_text,
             "a text too long to read whole (see truncated)": self._truncated,

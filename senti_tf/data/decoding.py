@@ -4,6 +4,7 @@ import codecs
 import io
 import logging
 import math
+import re
 from collections.abc import Iterator
 
 import charset_normalizer
@@ -19,7 +20,7 @@ _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves, the strictest fi
 
 # No valid text decodes to a lone surrogate, so one marks the place of an undecodable byte.
 _BAD_BYTE = "\udcff"
-codecs.register_error("senti_tf.mark", lambda error: (_BAD_BYTE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("senti_tf.mark", lambda error: (_BAD_BYTE, error.end))
 
 
 class TextFile:
@@ -38,8 +39,9 @@ class TextFile:
                 f"{self.name}: this is not text. Save it as CSV, JSONL, Parquet or xlsx, "
                 "or pass --encoding=utf-16-le if it is UTF-16 without a byte-order mark."
             )
-        # A carriage return alone ends lines only in a file that mostly ends them so.
-        self._newline = None if head.count("\r") > 2 * head.count("\n") else "\n"
+        # A carriage return alone ends lines only in a file that begins so and keeps it up.
+        is_old_mac = re.match(r"[^\r\n]*\r(?!\n)", head) and head.count("\r") > 2 * head.count("\n")
+        self._newline = None if is_old_mac else "\n"
         self.head = io.StringIO(head, self._newline).read()
 
     def blocks(self) -> Iterator[tuple[int, str]]:

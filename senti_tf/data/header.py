@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from senti_tf.data import labels, names
 from senti_tf.data.options import ReadOptions
 
-_MAX_TITLE_ROWS = 10
+SAMPLE_ROWS = 200
+MAX_TITLE_ROWS = 10
 _NUMBER_OR_DATE = re.compile(r"[-+\u2212]?\d[\d\s.,:/+TZE-]*")
 
 Sample = Sequence[Sequence[str]]
@@ -16,7 +17,7 @@ def find_header(rows: Sample, options: ReadOptions) -> int | None:
     """The header's index among `rows`, of which none is blank."""
     if (index := find_named_header(rows, options)) is not None:
         return index
-    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if _filled(row) > 1:  # A row with one cell may be a title.
             return index if _stands_out(row, rows[index + 1 :]) else None
     return None
@@ -30,7 +31,7 @@ def find_named_header(rows: Sample, options: ReadOptions) -> int | None:
         if name and not str(name).isdigit() and name != "none"
     }
     widest = 0
-    for index, row in enumerate(rows[:_MAX_TITLE_ROWS]):
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         is_title = _filled(row) == 1 and any(
             _filled(below) > 1 and any(names.is_named(cell, *names.TEXT) for cell in below)
             for below in rows[index + 1 : index + 3]
@@ -59,9 +60,12 @@ def _stands_out(row: Sequence[str], below: Sample) -> bool:
     columns = [column(below, index) for index in range(len(row))]
     if any(is_coded(cell) or cell in values for cell, values in zip(row, columns, strict=True)):
         return False
+    # A sentence above a column of numbers may be a first row with one bad value.
+    has_sentence = any(len(cell.split()) > 2 and cell.strip()[-1] not in "?:" for cell in row)
+    coded_columns = sum(bool(values) and all(map(is_coded, values)) for values in columns)
     return (
-        any(names.is_named(cell, names.LABEL[0], names.TOPIC[0]) for cell in row)
-        or any(values and all(map(is_coded, values)) for values in columns)
+        any(names.is_named(cell, names.LABEL[0], names.TOPIC[0], names.OTHER) for cell in row)
+        or coded_columns > has_sentence
         or all(len(cell.split()) <= 2 and re.fullmatch(r"[\w .()#-]*", cell) for cell in row)
     )
 

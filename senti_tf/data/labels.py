@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 
@@ -20,12 +21,16 @@ _SCALES = (
     ({"-2", "-1"}, {"-2": 0, "-1": 0, "0": 1, "1": 2, "2": 2}),
     ({"4"}, {"0": 0, "2": 1, "4": 2}),
 )
-_INTEGER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?")
+_MISSING = {"nan", "null", "n/a", "#n/a"}
+_INTEGER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?(?:e\+0+)?")
 
 
 def normalise(label: object) -> str:
-    """Evens out case, spacing and the ways to write a whole number."""
-    label = " ".join(str(label).lower().replace("\u2212", "-").split())
+    """Evens out case, spacing, and the ways to write a whole number or no label."""
+    label = unicodedata.normalize("NFKC", str(label)).replace("\u2212", "-")
+    label = " ".join(label.lower().split()).removesuffix(".")
+    if label in _MISSING:
+        return ""
     return str(int(number[1])) if (number := _INTEGER.fullmatch(label)) else label
 
 
@@ -75,16 +80,17 @@ def _scale(counts: Counter[str]) -> dict[str, int]:
 
 
 def likely_slips(counts: Counter[str]) -> list[str]:
-    """Classes that are a rare near-miss of a common one, or strays among sentiment labels."""
-    strays = [name for name in counts if name not in SENTIMENTS]
-    stray_rows = sum(counts[name] for name in strays)
-    is_sentiment = len(counts) - len(strays) >= 2
-    if is_sentiment and _is_rare(stray_rows, counts.total()):
-        return strays
+    """Classes that are a rare near-miss of a common one, or strays among sentiments or numbers."""
+    for kind in (SENTIMENTS, set(filter(_INTEGER.fullmatch, counts))):
+        strays = [name for name in counts if name not in kind]
+        stray_rows = sum(counts[name] for name in strays)
+        if len(counts) - len(strays) >= 2 and _is_rare(stray_rows, counts.total()):
+            return strays
     return [
         name
-        for name in strays
-        if any(
+        for name in counts
+        if name not in SENTIMENTS
+        and any(
             counts[name] < count
             and (counts[name] <= max(2, count // 20) or common in SENTIMENTS)
             and _is_near_miss(name, common)

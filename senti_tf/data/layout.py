@@ -10,7 +10,6 @@ from senti_tf.data.dialect import Dialect, Record
 from senti_tf.data.options import ReadOptions
 from senti_tf.data.rows import numbered_names, unique_names
 
-_SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=([,;\t])"?[,;\t]*\r?')
 
 
@@ -30,6 +29,7 @@ def find_layout(head: str, suffix: str, options: ReadOptions) -> Layout | None:
     delimiters = "\t;,"
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         lines[0], delimiters = "", hint[1]
+    first_line = 2 if hint else 1
     declared = bool(hint) or suffix in (".csv", ".tsv")
     samples = {delimiter: _sample(Dialect(delimiter), lines) for delimiter in delimiters}
     evidence = {
@@ -38,20 +38,22 @@ def find_layout(head: str, suffix: str, options: ReadOptions) -> Layout | None:
     }
     delimiter = max(delimiters, key=evidence.__getitem__)
     if evidence[delimiter]:
-        return _table_layout(delimiter, samples[delimiter], options)
+        return _table_layout(delimiter, samples[delimiter], first_line, options)
 
     dialect = Dialect("\t" if suffix == ".tsv" else ",", width=1)
     sample = _sample(dialect, lines)
-    is_named = header.find_named_header([record.cells for record in sample[:1]], options) == 0
-    if is_named and (declared or options.text_column or (suffix != ".txt" and len(sample) > 1)):
-        first = sample[0]
-        return Layout(dialect, first.cells, first.start + first.span + 1, has_header=True)
-    return Layout(dialect, numbered_names(1), 2 if hint else 1) if declared else None
+    if declared or options.text_column or (suffix != ".txt" and len(sample) > 1):
+        for index, record in enumerate(sample[: header.MAX_TITLE_ROWS if declared else 1]):
+            # Only a blank line or a # sets a title apart from the texts of a single column.
+            may_be_header = index == 0 or lines[record.start - 1].strip(' "\r')[:1] in ("", "#")
+            if may_be_header and header.find_named_header([record.cells], options) == 0:
+                return Layout(dialect, record.cells, record.start + record.span + 1, index, True)
+    return Layout(dialect, numbered_names(1), first_line) if declared else None
 
 
 def _sample(dialect: Dialect, lines: list[str]) -> list[Record]:
     records = (record for record in dialect.records(lines) if "".join(record.cells).strip())
-    return list(itertools.islice(records, _SAMPLE_ROWS))
+    return list(itertools.islice(records, header.SAMPLE_ROWS))
 
 
 def _evidence(delimiter: str, rows: header.Sample, declared: bool, options: ReadOptions) -> float:
@@ -81,7 +83,9 @@ def _evidence(delimiter: str, rows: header.Sample, declared: bool, options: Read
     return share if is_tight and count > 1 and share > 0.9 else 0
 
 
-def _table_layout(delimiter: str, sample: list[Record], options: ReadOptions) -> Layout:
+def _table_layout(
+    delimiter: str, sample: list[Record], first_line: int, options: ReadOptions
+) -> Layout:
     rows = [record.cells for record in sample]
     index = header.find_header(rows, options)
     if index is not None:
@@ -96,6 +100,8 @@ def _table_layout(delimiter: str, sample: list[Record], options: ReadOptions) ->
             has_header=True,
         )
     if delimiter == "\t" and (semeval_names := semeval.column_names(rows)):
-        return Layout(Dialect(delimiter, len(semeval_names)), semeval_names, 1, is_semeval=True)
+        return Layout(
+            Dialect(delimiter, len(semeval_names)), semeval_names, first_line, is_semeval=True
+        )
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    return Layout(Dialect(delimiter, width), numbered_names(width), 1)
+    return Layout(Dialect(delimiter, width), numbered_names(width), first_line)

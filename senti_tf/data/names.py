@@ -18,6 +18,7 @@ LABEL = (
     re.compile(r"category|emotion"),
 )
 TOPIC = (re.compile(r"topic"), re.compile(r"target|entity|aspect"))
+OTHER = re.compile(r"id|(?:tweet|user|response)id|date|time(?:stamp)?|createdat|rating|score|stars")
 
 
 def plain(name: str) -> str:

@@ -85,13 +85,18 @@ class _Stream(io.RawIOBase):
 
     def __init__(self, name: str, start: bytes, rest: Any) -> None:
         self._name, self._start, self._rest = name, io.BytesIO(start), rest
+        self._ended = False  # A terminal signals the end once only.
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
         try:
-            return self._start.readinto(buffer) or self._rest.readinto(buffer)
+            count = self._start.readinto(buffer)
+            if not count and not self._ended:
+                count = self._rest.readinto1(buffer)
+                self._ended = count == 0
+            return count
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise UserError(
                 f"{self._name}: the gzip data is damaged ({error}). Fetch or compress it again."

@@ -6,6 +6,7 @@ import itertools
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +24,7 @@ from senti_tf.errors import UserError
 
 logger = logging.getLogger(__name__)
 
-TableSource = str | Path | pa.Table
+TableSource: TypeAlias = str | Path | pa.Table
 
 _TOPICS_TO_JUDGE = 2000
 

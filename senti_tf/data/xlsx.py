@@ -1,6 +1,7 @@
-"""Reads the first visible worksheet that has cells."""
+"""Reads the worksheet that holds the texts."""
 
 import contextlib
+import io
 import itertools
 import logging
 import warnings
@@ -11,7 +12,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from senti_tf.data.cells import infer_schema, tabulate, without_surrogates
-from senti_tf.data.header import find_header
+from senti_tf.data.header import SAMPLE_ROWS, find_header, find_named_header
 from senti_tf.data.options import ReadOptions
 from senti_tf.data.rows import BATCH_ROWS, Rows, Sheet, numbered_names, text_schema, unique_names
 from senti_tf.data.source import Source
@@ -21,30 +22,22 @@ logger = logging.getLogger(__name__)
 
 
 def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
-    with _workbook(source) as workbook:
-        titles = [
-            sheet.title
-            for sheet in workbook.worksheets
-            if sheet.sheet_state == "visible" and next(_values(sheet), None)
-        ]
-    if not titles:
+    worksheet, head = _choose_worksheet(source, options)
+    if not head:
         return Sheet(text_schema(["text"]), lambda: iter(()))
-    if len(titles) > 1:
-        logger.info('%s: reading the sheet "%s" only.', source.name, titles[0])
-
-    def rows() -> Iterator[tuple[int, list[Any]]]:
-        with _workbook(source) as workbook:
-            yield from _values(workbook[titles[0]])
-
-    head = list(itertools.islice(rows(), 200))
-    sample = [["" if value is None else str(value) for value in row] for _, row in head]
-    index = find_header(sample, options)
-    header_line, header = (0, []) if index is None else (head[index][0], sample[index])
+    index = find_header(list(head.values()), options)
+    header_line, header = (0, []) if index is None else list(head.items())[index]
     if index:
         logger.info("%s: skipped %d row(s) above the header.", source.name, index)
 
     def data() -> Iterator[tuple[int, list[Any]]]:
-        return ((line, row) for line, row in rows() if line > header_line)
+        previous = header_line
+        for line, row in _values(source, worksheet):
+            if line > header_line:
+                if len(header) == 1:  # As in a CSV file of one column, a gap is an empty text.
+                    yield from ((gap, []) for gap in range(previous + 1, line))
+                yield line, row
+                previous = line
 
     blank = dict.fromkeys(map(str, range(len(header))))
     records = ({str(i): value for i, value in enumerate(row)} for _, row in data())
@@ -61,26 +54,47 @@ def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
     return Sheet(schema, read, count - 1, has_header=index is not None)
 
 
-@contextlib.contextmanager
-def _workbook(source: Source) -> Iterator[Any]:
+def _choose_worksheet(source: Source, options: ReadOptions) -> tuple[Any, dict[int, list[str]]]:
+    """The first visible one with a named text column, else the longest; and its first rows."""
+    with source.open() as file:
+        content = io.BytesIO(file.read())
     # Its warnings are about styles and extensions, which hold no data.
     warnings.filterwarnings("ignore", module="openpyxl")
-    with source.keep().open("rb") as file:
-        try:
-            yield openpyxl.load_workbook(file, read_only=True, data_only=True)
-        except Exception as error:  # A damaged workbook raises nearly anything.
-            raise UserError(
-                f"{source.name}: not a readable xlsx workbook ({error}). "
-                "Save it again as xlsx or CSV; unpack a zip archive first."
-            ) from None
+    with _refusing_damage(source):
+        workbook = openpyxl.load_workbook(content, read_only=True, data_only=True)
+    heads = {
+        worksheet: {
+            line: ["" if value is None else str(value) for value in row]
+            for line, row in itertools.islice(_values(source, worksheet), SAMPLE_ROWS)
+        }
+        for worksheet in workbook.worksheets
+        if worksheet.sheet_state == "visible"
+    }
+    named = (w for w in heads if find_named_header(list(heads[w].values()), options) is not None)
+    chosen: Any = next(named, None) or max(heads, key=lambda w: len(heads[w]), default=None)
+    if sum(map(bool, heads.values())) > 1:
+        logger.info('%s: reading the sheet "%s" only.', source.name, chosen.title)
+    return chosen, heads.get(chosen, {})
 
 
-def _values(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+def _values(source: Source, worksheet: Any) -> Iterator[tuple[int, list[Any]]]:
     """The rows that have a value, without the empty cells that end them."""
-    sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
-        values = [without_surrogates(unescape(v)) if isinstance(v, str) else v for v in row]
-        while values and values[-1] is None:
-            values.pop()
-        if values:
-            yield line, values
+    worksheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+    with _refusing_damage(source):
+        for line, row in enumerate(worksheet.iter_rows(values_only=True), 1):
+            values = [without_surrogates(unescape(v)) if isinstance(v, str) else v for v in row]
+            while values and values[-1] is None:
+                values.pop()
+            if values:
+                yield line, values
+
+
+@contextlib.contextmanager
+def _refusing_damage(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # A damaged workbook raises nearly anything.
+        raise UserError(
+            f"{source.name}: not a readable xlsx workbook ({error}). "
+            "Save it again as xlsx or CSV; unpack a zip archive first."
+        ) from None

@@ -31,6 +31,7 @@ def labelled(saved):
     ("labels", "expected"),
     [
         (["NEG", " Neutral", "pos"], THREE),
+        (["negative.", "ｎｅｕｔｒａｌ", "Positive"], THREE),
         (["-1", "0", "+1"], THREE),
         (["-1.0", "0.0", "1.0"], THREE),
         (["0", "2", "4"], THREE),
@@ -61,6 +62,8 @@ def test_a_mapping_says_what_numbers_mean(labelled, mapping):
         (["bullish"] * 9 + ["bearish"] * 9 + ["bulish"], None, "a.csv:20: .*bearish or bullish"),
         ([0, 1, 2], "0:negative,1:positive", 'a.csv:4: unknown label "2"'),
         (["pos", "", "neg"], None, "a.csv:3: this row has no label"),
+        ([0, 1, "NaN"], None, "a.csv:4: this row has no label"),
+        ([0, 1, 2, 2, "about 2"], None, 'a.csv:6: unknown label "about 2"'),
         (["pos", "pos"], None, "at least two classes"),
         ([], None, "no row has both"),
         (range(1001), None, "--label_column"),

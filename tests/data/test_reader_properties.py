@@ -1,4 +1,4 @@
-"""Seeded and quick. FUZZ_EXAMPLES=20000 pytest on this file makes it a random, longer search."""
+"""Seeded and quick. FUZZ_EXAMPLES=2000 pytest on this file makes it a random, longer search."""
 
 import contextlib
 import csv

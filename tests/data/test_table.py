@@ -133,6 +133,10 @@ def test_a_bad_file_gets_its_place_and_cause(saved, name, content, message):
         cells(saved(name, content))
 
 
+def test_carriage_returns_in_cells_do_not_make_an_old_mac_file(saved):
+    assert texts(saved("a.csv", 'id,text\n1,"a\r\r\r\r\r\rb"\n')) == ["a\r\r\r\r\r\rb"]
+
+
 def test_a_late_byte_of_another_encoding_is_placed(saved):
     path = saved("a.txt", (b"x" * 1023 + b"\n") * 1100 + "café".encode("cp1252"))
     with pytest.raises(UserError, match=r"a.txt:1101: .*--encoding"):
@@ -183,6 +187,27 @@ def test_semeval_escapes_are_decoded_for_the_model_only(saved):
     assert texts(path) == ['Yes, "it" 😀 &amp; more', "Dated"]
     assert cells(path)[0]["text"].startswith("Yes\\u002c")
     assert texts(saved("b.tsv", "id\ttext\n1\tYes\\u002c\n")) == ["Yes\\u002c"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "n/a,The first of the texts\n0,And then the second\n4,And then the third\n",
+        "sep=;\n4;The first of the texts\n0;And then the second\n4;And then the third\n",
+        'Report\n""\ntext\nThe first of the texts\nAnd then the second\nAnd then the third\n',
+    ],
+)
+def test_the_first_text_is_neither_lost_nor_a_title(saved, content):
+    assert texts(saved("a.csv", content))[0] == "The first of the texts"
+
+
+def test_the_worksheet_with_the_texts_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this export"])
+    posts = book.create_sheet("Posts")
+    posts["A1"], posts["A2"], posts["A4"] = "text", "first", "third"
+    book.save(tmp_path / "a.xlsx")
+    assert texts(tmp_path / "a.xlsx") == ["first", None, "third"]
 
 
 def test_xlsx_cells_keep_their_types(saved):
