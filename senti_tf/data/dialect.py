@@ -16,6 +16,7 @@ from senti_tf.data.rows import Rows
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_ROW_CHARACTERS))
 
+_ROWS_AHEAD = 8
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -78,8 +79,11 @@ class Dialect:
         return rf"\A(?:{row}\r?\n)*\z"
 
     def _quoted_record(self, lines: list[str], start: int) -> Record:
+        # Amid whole rows an open quote is stray, and seeking its end could take quadratic time.
+        ahead = lines[start : start + _ROWS_AHEAD]
+        amid_rows = len(ahead) == _ROWS_AHEAD and self._are_tsv_rows(ahead, self.width or 1)
         reader = csv.reader(
-            (lines[index] + "\n" for index in range(start, len(lines))),
+            (lines[index] + "\n" for index in range(start, start + 1 if amid_rows else len(lines))),
             delimiter=self.delimiter,
             skipinitialspace=self.padded,
             strict=True,
@@ -88,7 +92,7 @@ class Dialect:
         try:
             cells = next(reader)
         except csv.Error as error:
-            unfinished = "end of data" in str(error)
+            unfinished = "end of data" in str(error) and not amid_rows
         else:
             if not self._swallows_rows(lines[start : start + reader.line_num], cells):
                 return Record(start, reader.line_num, cells)
@@ -102,12 +106,15 @@ class Dialect:
         """Whether two stray quotes paired up. Most programs write TSV with no quoting at all."""
         if self.width == 1:
             return len(cells) > 1
-        if self.delimiter != "\t":
-            return False
-        tabs = [line.count("\t") for line in lines if line.strip()]
         if len(lines) == 1:
-            return len(cells) < tabs[0] + 1 == self.width
-        return min(tabs) >= max(1, (self.width or len(cells)) - 1)
+            return self.delimiter == "\t" and len(cells) < lines[0].count("\t") + 1 == self.width
+        return self._are_tsv_rows(
+            [line for line in lines if line.strip()], self.width or len(cells)
+        )
+
+    def _are_tsv_rows(self, lines: list[str], width: int) -> bool:
+        is_tsv = self.delimiter == "\t" and width > 1
+        return is_tsv and all(line.count("\t") >= width - 1 for line in lines)
 
     def _split(self, line: str) -> list[str]:
         line = line.rstrip("\r")

@@ -64,7 +64,8 @@ def _evidence(delimiter: str, rows: header.Sample, declared: bool, options: Read
     if index is not None and len(rows[index]) > 1:
         share = sum(len(row) == len(rows[index]) for row in rows[index:]) / len(rows[index:])
         is_prose = all(cell.startswith(" ") for cell in rows[index][1:])
-        if declared or not is_prose or (index == 0 and share > 0.9 and len(rows) > 1):
+        is_regular = index == 0 and share > 0.9 and len(rows) > 1 if is_prose else share >= 0.5
+        if declared or is_regular:
             return 1 + share
     width, count = Counter(map(len, rows)).most_common(1)[0]
     share = count / len(rows)

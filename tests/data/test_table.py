@@ -82,6 +82,7 @@ def test_stdin_needs_no_file_name(monkeypatch, name, single_pass):
         ["I paid $1,000 for this"],
         ["Well, fine", "No, thanks", "Yes, please"],
         ["comment", "a line", "another"],
+        ["hi,message", "me later", "or never"],
         ["Nice, text", "me later"],
         ['"an opening quote', "plain", 'a closing one"'],
         ["one\x85two\u2028three\x0cfour\rfive", "six", "seven"],
@@ -131,6 +132,11 @@ def test_a_stray_quote_merges_no_rows_but_a_quoted_cell_spans_lines(saved, monke
 def test_a_bad_file_gets_its_place_and_cause(saved, name, content, message):
     with pytest.raises(UserError, match=message):
         cells(saved(name, content))
+
+
+def test_quotes_that_reopen_on_every_line_merge_no_rows(saved):
+    path = saved("a.tsv", "size\ttext\n" + '5"\t"tall\n' * 10_000)
+    assert texts(path) == ['"tall'] * 10_000
 
 
 def test_carriage_returns_in_cells_do_not_make_an_old_mac_file(saved):
