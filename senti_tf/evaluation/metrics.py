@@ -76,7 +76,7 @@ def paired_difference(
 
     def score(predicted: NDArray[np.intp]) -> Floats:
         confusions = np.zeros((len(weights), size, size), np.int64)
-        np.add.at(confusions, (slice(None), truth, predicted), weights)
+        np.add.at(confusions, (np.arange(len(weights))[:, None], truth, predicted), weights)
         return _scores(confusions, classes)[metric]
 
     differences = score(systems[0]) - score(systems[1])
@@ -101,6 +101,17 @@ def calibration_error(gold: ArrayLike, probabilities: ArrayLike) -> float:
     """Expected calibration error of the top label (Guo et al. 2017, equation 3)."""
     bins = calibration_bins(gold, probabilities)
     return float(np.average(np.abs(bins.accuracy - bins.confidence), weights=bins.rows))
+
+
+def precision_recall_curve(is_gold: ArrayLike, probability: ArrayLike) -> tuple[Floats, Floats]:
+    """One class's precision and recall at each distinct threshold, from the highest down."""
+    _, rank = np.unique(-np.asarray(probability), return_inverse=True)
+    found = np.bincount(rank, np.asarray(is_gold)).cumsum()
+    return found / np.bincount(rank).cumsum(), _ratio(found, found[-1])
+
+
+def average_precision(precision: Floats, recall: Floats) -> float:
+    return float(precision @ np.diff(recall, prepend=0))
 
 
 def share_interval(count: ArrayLike, total: ArrayLike) -> tuple[Floats, Floats]:

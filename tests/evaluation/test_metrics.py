@@ -98,3 +98,15 @@ def test_certain_answers_fall_in_the_last_bin():
 def test_share_interval_matches_scipy(count, total):
     expected = stats.binomtest(count, total).proportion_ci(method="wilson")
     assert metrics.share_interval(count, total) == pytest.approx(tuple(expected), abs=1e-12)
+
+
+def test_precision_recall_curve_matches_scikit_learn_with_ties():
+    rng = np.random.default_rng(0)
+    probability = rng.random(300).round(1)
+    is_gold = rng.random(300) < probability
+    curve = metrics.precision_recall_curve(is_gold, probability)
+    precision, recall, _ = reference.precision_recall_curve(is_gold, probability)
+    np.testing.assert_allclose(curve, [precision[-2::-1], recall[-2::-1]])
+    assert metrics.average_precision(*curve) == pytest.approx(
+        reference.average_precision_score(is_gold, probability)
+    )

@@ -1,0 +1,69 @@
+"""What `evaluate` and `summarize` share: their file, their report, and how figures are printed."""
+
+from __future__ import annotations
+
+import json
+import sys
+import unicodedata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from absl import flags as absl_flags
+
+from senti_tf.cli.output import Output
+from senti_tf.cli.terminal import printable
+from senti_tf.errors import UserError
+
+if TYPE_CHECKING:
+    from senti_tf.evaluation.text_table import TextTable
+
+_MAX_PADDING = 40  # One long name must not widen every line.
+
+
+def define_result_flags(flags: absl_flags.FlagValues) -> None:
+    absl_flags.DEFINE_bool("json", False, "Print one JSON object.", flag_values=flags)
+    absl_flags.DEFINE_string(
+        "report", None, "Also write a self-contained HTML report here.", flag_values=flags
+    )
+
+
+def one_source(arguments: list[str], report: str | None) -> str:
+    """The file to read. Also refuses a report that would replace it, or another file of data."""
+    if len(arguments) > 1:
+        raise UserError(f"Found {len(arguments)} arguments. Give one file.")
+    if not arguments and (sys.stdin is None or sys.stdin.isatty()):
+        raise UserError("Nothing to read. Name a file.")
+    source = next(iter(arguments), "-")
+    if report:
+        path = Path(report).expanduser()
+        Output(path, "html").refuse_to_replace(source)
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise UserError(f"{report}: a report is an HTML page. End its name in .html.")
+    return source
+
+
+def print_json(value: dict[str, Any]) -> None:
+    # All ASCII, with DEL as the one control character that json leaves as it is.
+    print(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
+
+
+def _width(cell: str) -> int:
+    if cell.isascii():
+        return len(cell)
+    return sum(
+        2 if unicodedata.east_asian_width(letter) in "WF" else not unicodedata.combining(letter)
+        for letter in cell
+    )
+
+
+def aligned(table: TextTable) -> str:
+    rows = [
+        [printable(" ".join(cell.split())) for cell in row] for row in (table.header, *table.rows)
+    ]
+    widths = [min(_MAX_PADDING, max(map(_width, column))) for column in zip(*rows, strict=True)]
+
+    def padded(index: int, cell: str) -> str:
+        padding = " " * (widths[index] - _width(cell))
+        return cell + padding if index < table.name_columns else padding + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)) for row in rows)

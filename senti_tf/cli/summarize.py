@@ -1,0 +1,87 @@
+"""Sum up a file's sentiment by column, topic or date.
+
+  senti-tf summarize posts.csv --by=brand
+  senti-tf summarize posts.csv --by=brand --by=week --report=summary.html
+  senti-tf summarize posts.csv --topic=app --topic=delivery --output=topics.csv
+
+Gives each group's rows, each class's share with its 95% interval, and net: the positive share
+less the negative.
+"""
+
+import dataclasses
+import logging
+
+from absl import flags as absl_flags
+
+from senti_tf.cli.figures import aligned, define_result_flags, one_source, print_json
+from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.output import FORMATS, Output
+from senti_tf.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    absl_flags.DEFINE_multi_string(
+        "by",
+        [],
+        "A column, or a period of the file's dates: hour, day, week, month, quarter or year. "
+        "COLUMN:PERIOD names the column of dates. Repeat it to group by several.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_multi_string(
+        "topic",
+        [],
+        "The sentiment toward this topic, over the rows that mention it. Repeat it for more.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_enum(
+        "date_order",
+        None,
+        ["dmy", "mdy"],
+        "How to read 03/04/2024, if no other date in the column shows it.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_string(
+        "timezone",
+        None,
+        "Move times that have an offset to this zone, such as Europe/Berlin.",
+        flag_values=flags,
+    )
+    define_model_flag(flags)
+    define_result_flags(flags)
+    absl_flags.DEFINE_string("output", None, "A file for the figures; else stdout.", flags)
+    absl_flags.DEFINE_enum("format", None, FORMATS, "As for predict.", flags)
+    absl_flags.DEFINE_bool("escape_formulas", True, "As for predict, in CSV and TSV.", flags)
+    define_read_flags(flags)
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    source = one_source(arguments, flags.report)
+    output = Output.choose(flags.output, flags.format, flags.escape_formulas)
+    if output.path and (flags.json or output.format == "table"):
+        raise UserError("--json and --format=table print to stdout. Leave them out, or --output.")
+    output.refuse_to_replace(source)
+
+    from senti_tf.evaluation.summarize import summarize
+
+    result = summarize(
+        source,
+        flags.model,
+        by=flags.by,
+        topics=flags.topic,
+        date_order=flags.date_order,
+        timezone=flags.timezone,
+        report=flags.report,
+        **dataclasses.asdict(read_options(flags)),
+    )
+    for note in result.notes:
+        logger.info("%s", note)
+    if flags.json:
+        print_json(result.to_dict())
+    elif output.format == "table":
+        print(aligned(result.shares.table()))
+    else:
+        output.write([result.shares.as_batch()])
+    for path in filter(None, (output.path, flags.report)):
+        logger.info("Wrote %s.", path)

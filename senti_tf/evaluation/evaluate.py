@@ -1,0 +1,124 @@
+"""Checks a model against gold labels."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from senti_tf.data.in_memory import as_source
+from senti_tf.data.labelled import Example, LabelledSource, open_labelled, require_classes
+from senti_tf.data.options import ReadOptions
+from senti_tf.evaluation.models import as_predictor, model_name
+from senti_tf.evaluation.scorecard import Mistake, Scorecard
+from senti_tf.evaluation.strongest import Strongest
+from senti_tf.serving.batch_scoring import settle_topics
+
+if TYPE_CHECKING:
+    from senti_tf.serving.predictor import Predictor
+
+WORST_ERRORS = 25
+_ROWS_A_CALL = 16_384
+
+
+def evaluate(
+    data: Any,
+    model: str | Path | Predictor = "default",
+    *,
+    labels: Any = None,
+    topics: Any = None,
+    report: str | Path | None = None,
+    **read_options: Any,
+) -> Scorecard:
+    """Scores `model` on labelled data. Data with two classes is scored between those two.
+
+    data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
+    labels: the texts' gold labels or, for the others, what theirs mean: {0: "negative", ...}.
+    topics: one for each of the texts.
+    report: an HTML file to write.
+    read_options: text_column, label_column, topic_column and encoding.
+    """
+    if isinstance(labels, str | Mapping):
+        read_options["labels"], labels = labels, None
+    if topics is not None:
+        read_options["topic_column"] = "topic"
+    source = open_labelled(as_source(data, label=labels, topic=topics), ReadOptions(**read_options))
+    predictor = as_predictor(model)
+    require_classes(source, predictor.classes)
+    settle_topics(source.table, predictor)
+    scorecard = _score(source, predictor)
+    if report:
+        from senti_tf.evaluation.evaluation_report import write_evaluation_report
+
+        write_evaluation_report(scorecard, predictor, report)
+    return scorecard
+
+
+def _score(source: LabelledSource, model: Predictor) -> Scorecard:
+    classes = [name for name in model.classes if len(source.counts) != 2 or name in source.counts]
+    columns = [model.classes.index(name) for name in classes]
+    index = {name: i for i, name in enumerate(classes)}
+    with_topics = source.has_topics and source.table.topic_column is not None
+    golds, votes = [], []
+    members: dict[str, list[NDArray[np.intp]]] = {}
+    worst = Strongest[Mistake](WORST_ERRORS)
+    for examples in _batches(source):
+        texts, topics, labels, _ = zip(*examples, strict=True)
+        asked = topics if with_topics else None
+        gold = np.array([index[label] for label in labels])
+        probabilities = _between(model.predict(texts, asked).probabilities, columns)
+        golds.append(gold)
+        votes.append(probabilities)
+        if len(model.members) > 1:
+            for name, own in model.predict_members(texts, asked).items():
+                members.setdefault(name, []).append(own[:, columns].argmax(1))
+
+        predicted, surprise = probabilities.argmax(1), -probabilities[np.arange(len(gold)), gold]
+        for row in np.flatnonzero(predicted != gold).tolist():
+            if surprise[row] > worst.floor:
+                text, topic, label, line = examples[row]
+                answer = classes[predicted[row]], float(probabilities[row].max())
+                worst.add(float(surprise[row]), text, Mistake(line, text, topic, label, *answer))
+    return Scorecard(
+        source.name,
+        classes,
+        np.concatenate(golds),
+        np.concatenate(votes),
+        {name: np.concatenate(parts) for name, parts in members.items()},
+        worst.items(),
+        list(_notes(source, model, classes, with_topics)),
+    )
+
+
+def _batches(source: LabelledSource) -> Iterator[list[Example]]:
+    examples = iter(source)
+    with tqdm(total=len(source), unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
+        while batch := list(itertools.islice(examples, _ROWS_A_CALL)):
+            yield batch
+            bar.update(len(batch))
+
+
+def _between(probabilities: NDArray[np.float32], columns: list[int]) -> NDArray[np.float32]:
+    """The probabilities given that the answer is one of `columns`."""
+    kept = np.maximum(probabilities[:, columns], np.finfo(np.float32).tiny)
+    return kept / kept.sum(1, keepdims=True)
+
+
+def _notes(
+    source: LabelledSource, model: Predictor, classes: list[str], with_topics: bool
+) -> Iterator[str]:
+    toward = ", each toward its topic," if with_topics else ""
+    yield f"{len(source):,} rows{toward} scored by the model {model_name(model)}."
+    if len(classes) < len(model.classes):
+        yield "The gold labels are {} and {}, so the model chose between those two.".format(
+            *classes
+        )
+    if absent := [name for name in classes if name not in source.counts]:
+        yield f"No gold label is {' or '.join(absent)}; recall is the mean over the other classes."
+    for reason, count in source.dropped.items():
+        yield f"Left out {count:,} row(s): {reason}."
