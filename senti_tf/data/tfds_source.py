@@ -8,11 +8,19 @@ from typing import Any
 
 import numpy as np
 import requests
+import tensorflow as tf
 import tensorflow_datasets as tfds
 
 from senti_tf.data import tfds_semeval
 from senti_tf.data.rows import BATCH_ROWS
 from senti_tf.errors import UserError
+
+# How a tf.Example holds a scalar, by NumPy's kind of type.
+_STORED = {
+    **dict.fromkeys("OSU", tf.io.FixedLenFeature((), tf.string, "")),
+    **dict.fromkeys("iub", tf.io.FixedLenFeature((), tf.int64, -1)),
+    "f": tf.io.FixedLenFeature((), tf.float32, np.nan),
+}
 
 
 def read_tfds(spec: str) -> Iterator[dict[str, str]]:
@@ -28,14 +36,8 @@ def read_tfds(spec: str) -> Iterator[dict[str, str]]:
         raise UserError(f'tfds:{spec}: "{split}" is a config. Add a split: tfds:{spec}/train.')
     features = _scalar_features(builder.info, spec)
     _prepare(builder, spec)
-    try:
-        dataset = builder.as_dataset(split)
-    except (ValueError, KeyError, AssertionError):
-        splits = ", ".join(builder.info.splits)
-        raise UserError(f'tfds:{spec}: no split "{split}". Use one of {splits}.') from None
     keys = _keys(builder.info, features)
-    dataset = dataset.map(lambda row: {name: row[name] for name in features})
-    for batch in dataset.batch(BATCH_ROWS).as_numpy_iterator():
+    for batch in _batches(builder.info, split, features, spec):
         columns = [_strings(batch[name], feature) for name, feature in features.items()]
         for row in zip(*columns, strict=True):
             yield dict(zip(keys, row, strict=True))
@@ -69,20 +71,44 @@ def _prepare(builder: tfds.core.DatasetBuilder, spec: str) -> None:
         raise UserError(f"tfds:{spec}: {error}") from None
 
 
+def _batches(
+    info: tfds.core.DatasetInfo, split: str, features: dict[str, Any], spec: str
+) -> Iterator[dict[str, np.ndarray]]:
+    """Parses whole batches, in the stored order. `as_dataset` parses row by row, far slower."""
+    if info.file_format != tfds.core.FileFormat.TFRECORD:
+        raise UserError(f"tfds:{spec}: {info.data_dir} is not in TFRecords. Prepare it as those.")
+    try:
+        shards = info.splits[split].file_instructions
+    except (ValueError, KeyError, AssertionError):
+        splits = ", ".join(info.splits)
+        raise UserError(f'tfds:{spec}: no split "{split}". Use one of {splits}.') from None
+    layout = {name: _STORED[_kind(feature)] for name, feature in features.items()}
+    for shard in shards:
+        records = tf.data.TFRecordDataset(shard.filename).skip(shard.skip).take(shard.take)
+        for batch in records.batch(BATCH_ROWS):
+            yield {name: v.numpy() for name, v in tf.io.parse_example(batch, layout).items()}
+
+
 def _scalar_features(info: tfds.core.DatasetInfo, spec: str) -> dict[str, Any]:
     is_flat = isinstance(info.features, tfds.features.FeaturesDict)
     features = {
         name: feature
         for name, feature in (info.features.items() if is_flat else ())
-        if isinstance(feature, tfds.features.Tensor) and feature.shape == ()
+        if isinstance(feature, tfds.features.Tensor)
+        and feature.shape == ()
+        and _kind(feature) in _STORED
     }
     if not any(map(_is_text, features.values())):
         raise UserError(f"tfds:{spec}: this data set has no text feature. Name one that has.")
     return features
 
 
+def _kind(feature: Any) -> str:
+    return np.dtype(feature.np_dtype).kind
+
+
 def _is_text(feature: Any) -> bool:
-    return np.dtype(feature.np_dtype).kind in "OSU"
+    return _STORED[_kind(feature)].dtype == tf.string
 
 
 def _keys(info: tfds.core.DatasetInfo, features: dict[str, Any]) -> list[str]:

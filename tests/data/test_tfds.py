@@ -85,6 +85,7 @@ def test_rows_come_in_order_as_the_file_reader_gives_them(folder, capsys):
     rows = list(read_tfds("semeval_c/2016/test"))
     assert [(int(r["rating"]), r["label"]) for r in rows] == list(zip(RATINGS, SIGNS, strict=True))
     assert rows[0]["text"] == '2016test tweet on topic0, with a 5" nail'
+    assert list(read_tfds("semeval_c/test[2:4]")) == rows[2:4]
     assert capsys.readouterr().out == ""
 
 
@@ -159,14 +160,20 @@ def test_any_prepared_set_with_class_names_and_unlabelled_rows():
     features = {
         "sentence": tfds.features.Text(),
         "label": tfds.features.ClassLabel(names=["neg", "pos"]),
+        "weight": tfds.features.Scalar(np.float64),
         "spans": tfds.features.Sequence(tfds.features.Text()),
     }
-    rows = [(i, {"sentence": f"s{i}", "label": i - 1, "spans": ["a"] * i}) for i in range(3)]
+    rows = [
+        (i, {"sentence": f"s{i}", "label": i - 1, "weight": i / 2, "spans": ["a"] * i})
+        for i in range(3)
+    ]
     tfds.dataset_builders.store_as_tfds_dataset(
         "my_reviews", "1.0.0", tfds.features.FeaturesDict(features), {"train": rows}
     )
-    found = sorted((row["text"], row["label"]) for row in read_tfds("my_reviews/train"))
-    assert found == [("s0", ""), ("s1", "neg"), ("s2", "pos")]
+    found = sorted(
+        (row["text"], row["label"], row["weight"]) for row in read_tfds("my_reviews/train")
+    )
+    assert found == [("s0", "", "0.0"), ("s1", "neg", "0.5"), ("s2", "pos", "1.0")]
 
 
 @pytest.mark.parametrize(
