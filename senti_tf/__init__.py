@@ -1,1 +1,40 @@
-"""Sentiment for tweets and other short texts."""
+"""Sentiment for tweets and other short texts, overall or toward a topic."""
+
+from __future__ import annotations
+
+import importlib
+import os
+from typing import TYPE_CHECKING, Any
+
+from senti_tf.errors import ModelRejectedError, UserError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from senti_tf.serving.predictor import Predictor
+
+__version__ = "0.1.0"
+__all__ = ["ModelRejectedError", "UserError", "evaluate", "load", "summarize", "train"]
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
+# Imported on first use, since TensorFlow takes seconds to load.
+_HOMES = {
+    "evaluate": "senti_tf.evaluation.evaluate",
+    "summarize": "senti_tf.evaluation.summarize",
+    "train": "senti_tf.stages.api",
+}
+
+
+def load(model: str | Path = "default") -> Predictor:
+    """Opens "default", "fast", or a folder that `train` wrote."""
+    from senti_tf.serving.predictor import Predictor
+
+    return Predictor(model)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(_HOMES[name]), name)

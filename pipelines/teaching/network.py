@@ -15,11 +15,12 @@ import transformers
 MAX_PIECES = 96
 _TOPIC_HEAD = "topic_head.pt"
 _URL = re.compile(r"https?://\S+")
+_MORE_MENTIONS = re.compile(r"(@user )(?:@user )+")
 
 
 def readable(text: str) -> str:
     """Spells a tweet the way an encoder trained on prose reads best."""
-    text = _URL.sub("http", html.unescape(text))
+    text = _MORE_MENTIONS.sub(r"\1", _URL.sub("http", html.unescape(text)))
     text = emoji.replace_emoji(text, lambda _, about: f" ({about['en'].strip(':')}) ".replace("_", " "))
     return " ".join(text.split())
 

@@ -1,0 +1,54 @@
+"""The transfer texts of the bundled models."""
+
+import itertools
+import random
+from collections.abc import Iterable, Sequence, Set
+from pathlib import Path
+
+import emoji
+
+from pipelines.teaching import transfer
+from senti_tf.data import vectors
+from senti_tf.data.labelled import Example, read_texts
+from senti_tf.data.sampling import repeat_key
+
+_CAPTIONS = 15_000
+_CLAUSES = 70_000
+_WORDS = 30_000
+_DISTANT = 20_000
+
+
+def transfer_rows(
+    data: Path, gold: Sequence[Example], held_out: Set[str], embeddings: Path, seed: int
+) -> list[tuple[str, str]]:
+    """(text, topic) pairs, none of them a repeat of a held-out text or of each other."""
+    chance, seen = random.Random(seed), set(held_out)
+
+    def fresh(texts: Iterable[str]) -> list[str]:
+        by_key = {key: text for text in texts if (key := repeat_key(text)) not in seen}
+        seen.update(by_key)
+        return chance.sample(list(by_key.values()), len(by_key))
+
+    gold_texts = fresh(row.text for row in gold)
+    recent = fresh(read_texts(data / "unlabelled/tweeteval.txt.gz"))
+    # Most of that file is photo captions, cut short or tagged with a place, and much alike.
+    captions = {text for text in recent if " @ " in text or "…" in text or "\ufe0f" in text}
+    opinions = [text for text in recent if text not in captions]
+    opinions += fresh(read_texts(data / "distant/raw_tweets_2015.jsonl.gz"))
+    clauses = fresh(transfer.clauses(gold_texts + opinions))[:_CLAUSES]
+    words = vectors.load(embeddings, limit=3 * _WORDS).index_to_key
+    words = [word for word in words if word.isalpha() and word.islower()][:_WORDS]
+    symbols = [symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1]
+    distant = itertools.islice(read_texts(data / "distant/sentiment140.csv.gz"), 0, None, 50)
+
+    given_topic = {row.text: row.topic for row in gold if row.topic}
+    texts = [
+        *words,
+        *symbols,
+        *opinions,
+        *gold_texts,
+        *clauses,
+        *[text for text in recent if text in captions][:_CAPTIONS],
+        *fresh(distant)[:_DISTANT],
+    ]
+    return [(text, given_topic.get(text, topic)) for text, topic in transfer.with_topics(texts, seed)]

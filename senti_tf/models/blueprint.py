@@ -1,0 +1,38 @@
+"""The sizes that the data, not the config, gives a model; and the inputs that follow from them."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import keras
+
+
+@dataclasses.dataclass(frozen=True)
+class Blueprint:
+    classes: list[str]
+    vocabulary_size: int
+    embedding_dim: int
+    follows_topics: bool = False
+    topic_dim: int = 0
+    positions: int = 0  # codes for a token's place beside the mention; 0 when unused
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps(dataclasses.asdict(self)))
+
+    @classmethod
+    def load(cls, path: Path) -> Blueprint:
+        return cls(**json.loads(path.read_text()))
+
+
+def integer_inputs(*names: str) -> dict[str, keras.KerasTensor]:
+    """Inputs named for fields of `text.encoder.Encoded`."""
+    return {name: keras.Input((), dtype="int32", name=name) for name in names}
+
+
+def apply(model: keras.Model, features: Mapping[str, Any], training: bool = False) -> Any:
+    """Calls a model on those of the features that it takes."""
+    return model({name: features[name] for name in model.input}, training=training)

@@ -1,0 +1,56 @@
+"""The members and their vote, as one Keras model."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+from numpy.typing import NDArray
+
+from senti_tf.config import Config
+from senti_tf.layers.soft_vote import SoftVote, Vote
+from senti_tf.layers.topic_vector import TopicVector
+from senti_tf.models import weights
+from senti_tf.models.bayes import build_bayes
+from senti_tf.models.blueprint import Blueprint, apply, integer_inputs
+from senti_tf.models.networks import build_network
+
+
+def topic_vector_layer(table: NDArray[Any]) -> TopicVector:
+    layer = TopicVector(*table.shape, name="topic_vector")
+    layer.build()
+    layer.table.assign(table)
+    return layer
+
+
+def build_ensemble(
+    config: Config,
+    blueprint: Blueprint,
+    member_weights: Mapping[str, weights.Weights],
+    topic_table: NDArray[Any],
+    vote: Vote | None = None,
+) -> keras.Model:
+    """Outputs `probabilities` [batch, classes]; `members` and `logits` [batch, members, classes]."""
+    members = []
+    for name, trained in member_weights.items():
+        if name == "bayes":
+            member = build_bayes(config, trained)
+        else:
+            member = build_network(name, config, blueprint, config.compact)
+        weights.assign(member, trained)
+        member.trainable = False
+        members.append(member)
+
+    taken = {name for member in members for name in member.input}
+    features = inputs = integer_inputs(*sorted(taken - {"topic_vectors"}))
+    if "topic_vectors" in taken:
+        inputs |= integer_inputs("topic_ids", "topic_lengths")
+        vectors = topic_vector_layer(topic_table)(inputs["topic_ids"], inputs["topic_lengths"])
+        features = inputs | {"topic_vectors": vectors}
+
+    logits = keras.ops.stack([apply(member, features) for member in members], axis=1)
+    voter = SoftVote(name="vote")
+    probabilities, by_member = voter(logits)
+    if vote:
+        voter.set_weights(list(vote))
+    outputs = {"probabilities": probabilities, "members": by_member, "logits": logits}
+    return keras.Model(inputs, outputs, name="ensemble")

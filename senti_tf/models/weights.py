@@ -1,0 +1,57 @@
+"""A member's weights as named arrays. The names are part of the saved model's format."""
+
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+from numpy.typing import NDArray
+
+from senti_tf.layers.word_embedding import WordEmbedding
+
+Weights = dict[str, NDArray[Any]]
+TABLE = "embedding__table"
+FILE_NAME = "weights.npz"
+
+
+def variables(model: keras.Model) -> dict[str, keras.Variable]:
+    """The variables of a model's own layers, leaving out any model inside it."""
+    return {
+        f"{layer.name}__{weight.name}": weight
+        for layer in model.layers
+        if not isinstance(layer, keras.Model)
+        for weight in layer.weights
+    }
+
+
+def _embedding(model: keras.Model) -> WordEmbedding | None:
+    return next((layer for layer in model.layers if isinstance(layer, WordEmbedding)), None)
+
+
+def _plain_variables(model: keras.Model) -> dict[str, keras.Variable]:
+    named = variables(model).items()
+    return {name: variable for name, variable in named if not name.startswith("embedding__")}
+
+
+def extract(model: keras.Model) -> Weights:
+    """The word vectors come as one float table, however the model holds them."""
+    weights = {name: variable.numpy() for name, variable in _plain_variables(model).items()}
+    if embedding := _embedding(model):
+        weights[TABLE] = embedding.float_table()
+    return weights
+
+
+def assign(model: keras.Model, weights: Weights) -> None:
+    for name, variable in _plain_variables(model).items():
+        variable.assign(weights[name])
+    if embedding := _embedding(model):
+        embedding.set_table(weights[TABLE])
+
+
+def save(path: Path, weights: Weights) -> None:
+    np.savez(path, allow_pickle=False, **weights)
+
+
+def load(path: Path) -> Weights:
+    with np.load(path) as archive:
+        return dict(archive)

@@ -1,0 +1,135 @@
+"""Writes the SavedModel, which goes from raw strings to the vote."""
+
+import dataclasses
+import importlib.metadata
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from senti_tf.config import Config
+from senti_tf.models import weights
+from senti_tf.models.blueprint import Blueprint, apply
+from senti_tf.serving.manifest import EXTRAS, Manifest
+from senti_tf.serving.warmup import write_warmup
+from senti_tf.text import patterns
+from senti_tf.text.encoder import TextEncoder
+
+_LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
+_ROW_OVERHEAD_BYTES = 16
+_SMALLEST_TO_SPLIT_BYTES = 3_000
+_PARALLEL_SLICES = 4
+
+
+def _in_slices(
+    score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
+) -> tf.Tensor:
+    """Scores a request a few slices at a time.
+
+    That bounds its memory whatever its size, and lets it use several cores, which string ops
+    on their own never do.
+    """
+    sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
+    sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
+    total = tf.reduce_sum(sizes)
+    count = 2 * (total // (2 * slice_bytes)) + 1 + tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
+    bounds = tf.raw_ops.UpperBound(
+        sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
+    )[0]
+    count = tf.cast(count, tf.int32)
+
+    def score_slice(index: tf.Tensor, done: tf.TensorArray) -> Any:
+        start, stop = bounds[index], bounds[index + 1]
+        return index + 1, done.write(index, score(*(column[start:stop] for column in columns)))
+
+    empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
+    _, done = tf.while_loop(
+        lambda index, _: index < count,
+        score_slice,
+        (0, empty),
+        parallel_iterations=_PARALLEL_SLICES,
+    )
+    return tf.reshape(done.concat(), [-1, width])
+
+
+def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
+    takes_topic = blueprint.follows_topics and signature != "serving_default"
+    return ["text", "topic"] if takes_topic else ["text"]
+
+
+def _signatures(
+    encoder: TextEncoder, ensemble: keras.Model, config: Config, blueprint: Blueprint
+) -> dict[str, Any]:
+    classes = blueprint.classes
+    widths = [len(classes)] * (1 + len(config.members)) + [1, 1, 1]
+    # A lone CNN does little per token, so it takes larger slices to cover each op's fixed cost.
+    slice_bytes = 100_000 if config.members == ("cnn",) else 30_000
+
+    def score(*columns: tf.Tensor) -> tf.Tensor:
+        encoded = encoder(*columns)
+        vote = apply(ensemble, encoded._asdict())
+        members = tf.reshape(vote["members"], [-1, len(config.members) * len(classes)])
+        facts = (encoded.known, encoded.truncated, encoded.topic_mentioned)
+        facts_by_row = tf.stack([tf.cast(fact, tf.float32) for fact in facts], axis=1)
+        return tf.concat([vote["probabilities"], members, facts_by_row], axis=1)
+
+    @tf.function(autograph=False)
+    def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
+        return tf.split(_in_slices(score, list(columns), slice_bytes, sum(widths)), widths, axis=1)
+
+    def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
+        scored = score_all(text) if topic is None else score_all(text, topic)
+        probabilities, *_, known, truncated, mentioned = scored
+        outputs = {
+            "label": tf.gather(classes, tf.argmax(probabilities, axis=1)),
+            "probabilities": probabilities,
+            "known": known[:, 0],
+            "truncated": truncated[:, 0] > 0,
+        }
+        if {"positive", "negative"} <= set(classes):
+            positive, negative = classes.index("positive"), classes.index("negative")
+            outputs["score"] = probabilities[:, positive] - probabilities[:, negative]
+        return outputs if topic is None else outputs | {"topic_mentioned": mentioned[:, 0] > 0}
+
+    def by_member(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
+        return dict(zip(config.members, score_all(*columns)[1:-3], strict=True))
+
+    functions: dict[str, Any] = {"serving_default": answer, "members": by_member}
+    if blueprint.follows_topics:
+        functions["topic"] = answer
+    return {
+        name: tf.function(function, autograph=False).get_concrete_function(
+            *(tf.TensorSpec([None], tf.string, column) for column in _inputs(name, blueprint))
+        )
+        for name, function in functions.items()
+    }
+
+
+def export(
+    folder: Path, encoder: TextEncoder, ensemble: keras.Model, config: Config, blueprint: Blueprint
+) -> None:
+    # Tracking the bare variables, and no Keras object, stores each once, under a name of our own,
+    # in a way that a graph session can restore.
+    root = tf.Module()
+    root.table = encoder.table
+    root.parts = {
+        model.name: {name: variable.value for name, variable in weights.variables(model).items()}
+        for model in [ensemble, *map(ensemble.get_layer, config.members)]
+    }
+    signatures = _signatures(encoder, ensemble, config, blueprint)
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    tf.saved_model.save(root, str(folder), signatures, options)
+    (folder / "fingerprint.pb").unlink(missing_ok=True)  # it holds a random id
+
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    (folder / EXTRAS).mkdir()
+    Manifest(
+        classes=blueprint.classes,
+        config=dataclasses.asdict(config),
+        blueprint=dataclasses.asdict(blueprint),
+        file_sizes={path.relative_to(folder).as_posix(): path.stat().st_size for path in files},
+        libraries={name: importlib.metadata.version(name) for name in _LIBRARIES},
+    ).save(folder)
+    write_warmup(folder, {name: _inputs(name, blueprint) for name in signatures})

@@ -1,0 +1,120 @@
+"""Runs a saved model's graph in a session, as TF Serving does."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from google.protobuf.message import DecodeError
+from numpy.typing import NDArray
+
+from senti_tf.errors import UserError
+from senti_tf.serving import explanation, inputs
+from senti_tf.serving.manifest import Manifest, damaged, find_model
+from senti_tf.serving.result import Result, WordEffect
+
+_ROWS_PER_CALL = 8_192
+Outputs = dict[str, NDArray[Any]]
+
+# The session loader warns that it is deprecated, but it is the one that matches TF Serving.
+tf.get_logger().addFilter(lambda record: "saved_model.loader_impl" not in record.getMessage())
+
+
+class Predictor:
+    """A loaded model. Any number of threads may call it at once."""
+
+    def __init__(self, model: str | Path = "default") -> None:
+        self.path = find_model(model)
+        self.manifest = Manifest.load(self.path)
+        self.version = int(self.path.name) if self.path.name.isdecimal() else 1
+        self.classes = self.manifest.classes
+        self.members: list[str] = self.manifest.config["members"]
+        # The graph runs slices of a batch side by side; splitting each op as well only adds waits.
+        options = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, device_count={"GPU": 0})
+        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=options)
+        try:
+            with self._session.graph.as_default():
+                graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(self.path))
+        except (tf.errors.OpError, DecodeError, OSError, RuntimeError) as error:
+            raise damaged(self.path, "TensorFlow cannot load it") from error
+        self.signatures = {
+            name: signature
+            for name, signature in graph.signature_def.items()
+            if not name.startswith("__")
+        }
+        self.follows_topics = "topic" in self.signatures
+
+    def predict(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Result:
+        """Scores texts overall, or toward `topics`: one string for all, or one for each text."""
+        columns, missing = self._columns(texts, topics)
+        signature = "serving_default" if topics is None else "topic"
+        # Looking labels up here is cheaper than fetching a string for each row.
+        outputs = self._run(signature, columns, skip="label")
+        labels = np.array(self.classes, object)[outputs["probabilities"].argmax(axis=1)]
+        labels[missing] = None
+        for name in outputs.keys() & {"probabilities", "score", "known"}:
+            outputs[name][missing] = np.nan
+        return Result(
+            classes=self.classes,
+            labels=labels.tolist(),
+            probabilities=outputs["probabilities"],
+            scores=outputs.get("score"),
+            known=outputs["known"],
+            truncated=outputs["truncated"],
+            topic_mentioned=outputs.get("topic_mentioned"),
+        )
+
+    def predict_members(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Outputs:
+        """Each member's probabilities, float32 [texts, classes]."""
+        columns, missing = self._columns(
+            texts, "" if topics is None and self.follows_topics else topics
+        )
+        outputs = self._run("members", columns)
+        for probabilities in outputs.values():
+            probabilities[missing] = np.nan
+        return {member: outputs[member] for member in self.members}
+
+    def explain(
+        self, texts: Iterable[Any], topics: Iterable[Any] | None = None
+    ) -> list[list[WordEffect]]:
+        """Each word's effect on the score or, without one, on the label's probability."""
+        columns, _ = self._columns(texts, topics)
+        return explanation.explain(self.predict, columns["text"], columns.get("topic"))
+
+    def run(self, signature: str, columns: Mapping[str, Sequence[str | bytes]]) -> Outputs:
+        """Calls a signature of the SavedModel, and returns its outputs as they are."""
+        return self._run(signature, {name: inputs.encode(columns[name])[0] for name in columns})
+
+    def _columns(
+        self, texts: Iterable[Any], topics: Iterable[Any] | None
+    ) -> tuple[Outputs, list[int]]:
+        encoded, missing = inputs.encode(texts)
+        if topics is None:
+            return {"text": encoded}, missing
+        if not self.follows_topics:
+            raise UserError(
+                f"The model in {self.path} was trained without topics. Leave the topic out, or "
+                "use the default model."
+            )
+        return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
+
+    def _run(self, signature: str, columns: Outputs, skip: str = "") -> Outputs:
+        definition = self.signatures[signature]
+        fetches = {name: spec.name for name, spec in definition.outputs.items() if name != skip}
+
+        def call(start: int) -> Outputs:
+            rows = slice(start, start + _ROWS_PER_CALL)
+            feeds = {spec.name: columns[name][rows] for name, spec in definition.inputs.items()}
+            return self._session.run(fetches, feeds)
+
+        starts = range(0, len(columns["text"]), _ROWS_PER_CALL)
+        if len(starts) <= 1:
+            return call(0)
+        with ThreadPoolExecutor(max(2, (os.cpu_count() or 1) // 2)) as pool:
+            parts = list(pool.map(call, starts))
+        return {name: np.concatenate([part[name] for part in parts]) for name in fetches}

@@ -1,0 +1,23 @@
+"""Reads weights back from a SavedModel, for fine-tuning. It holds the only copy of them."""
+
+from pathlib import Path
+
+import tensorflow as tf
+
+from senti_tf.models import weights
+
+_VALUE_SUFFIX = "/.ATTRIBUTES/VARIABLE_VALUE"
+
+
+def read_weights(folder: Path, part: str) -> weights.Weights:
+    """The weights of a member, or of "ensemble" for what lies around the members."""
+    checkpoint = tf.train.load_checkpoint(str(folder / "variables" / "variables"))
+    prefix = f"parts/{part}/"
+    stored = {
+        key.removeprefix(prefix).removesuffix(_VALUE_SUFFIX): checkpoint.get_tensor(key)
+        for key in sorted(checkpoint.get_variable_to_shape_map())
+        if key.startswith(prefix)
+    }
+    if "embedding__codes" in stored:
+        stored[weights.TABLE] = stored.pop("embedding__codes") * stored.pop("embedding__scales")
+    return stored

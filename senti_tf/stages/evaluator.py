@@ -1,0 +1,126 @@
+"""Evaluator: scores the exported model, and blesses it or not on validation data alone.
+
+Outputs `metrics.json`, `<split>.npz` (gold classes and probabilities), and an empty `BLESSED` or
+a `NOT_BLESSED` that says why.
+"""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from senti_tf.data import records
+from senti_tf.evaluation import metrics
+from senti_tf.serving.predictor import Predictor
+from senti_tf.stages.runner import Job
+from senti_tf.training import selection
+from senti_tf.training.board import Board, open_board
+
+CONFIG_GROUPS = ("fit",)
+_WORST_ERRORS = 20
+_ROWS_TO_RULE_OUT_LUCK = 100
+
+
+@dataclasses.dataclass(frozen=True)
+class _Rows:
+    texts: NDArray[Any]
+    topics: NDArray[Any]
+    gold: NDArray[Any]
+
+    @classmethod
+    def read(cls, folder: Path) -> "_Rows":
+        batches = records.text_batches(folder)
+        columns = [(b["text"].numpy(), b["topic"].numpy(), np.argmax(b["target"], 1)) for b in batches]
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
+
+    def arguments(self, model: Predictor) -> tuple[NDArray[Any], NDArray[Any] | None]:
+        return self.texts, self.topics if model.follows_topics else None
+
+
+def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path) -> dict[str, Any]:
+    classes = model.classes
+    vote = model.predict(*rows.arguments(model)).probabilities
+    members = model.predict_members(*rows.arguments(model))
+    np.savez(saved, allow_pickle=False, gold=rows.gold, vote=vote, **members)
+
+    predicted = vote.argmax(axis=1)
+    confusion = metrics.confusion_matrix(rows.gold, predicted, len(classes))
+    scores = metrics.scores(confusion, classes)
+    by_member = {name: selection.score(rows.gold, members[name], classes) for name in members}
+    for name, values in {"vote": scores, **by_member}.items():
+        board.scalars(f"{title}/{name}", values)
+    board.confusion(f"{title}/confusion", confusion, classes)
+    of_gold = vote[np.arange(len(vote)), rows.gold]
+    worst = [row for row in np.argsort(of_gold)[:_WORST_ERRORS] if predicted[row] != rows.gold[row]]
+    board.table(
+        f"{title}/worst errors",
+        ["gold", "predicted", "P(gold)", "topic", "text"],
+        [
+            (
+                *(classes[labels[row]] for labels in (rows.gold, predicted)),
+                f"{of_gold[row]:.3f}",
+                *(column[row].decode() for column in (rows.topics, rows.texts)),
+            )
+            for row in worst
+        ],
+    )
+    return {
+        "n": len(vote),
+        **scores,
+        "calibration_error": metrics.calibration_error(rows.gold, vote),
+        "intervals": metrics.intervals(confusion, classes),
+        "members": by_member,
+    }
+
+
+def _scores_of_other(other: Predictor, rows: _Rows, classes: list[str]) -> dict[str, float]:
+    """Where class names differ, each of its classes stands for the gold class it meets most."""
+    probabilities = other.predict(*rows.arguments(other)).probabilities
+    if set(classes) <= set(other.classes):
+        shared = [other.classes.index(name) for name in classes]
+        return selection.score(rows.gold, probabilities[:, shared], classes)
+    predicted = probabilities.argmax(axis=1)
+    met = np.zeros((len(other.classes), len(classes)))
+    np.add.at(met, (predicted, rows.gold), 1)
+    return selection.score(rows.gold, (met / np.maximum(met.sum(axis=0), 1))[predicted], classes)
+
+
+def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]) -> str | None:
+    chance = 1 / len(np.unique(rows.gold))
+    enough_rows = len(rows.gold) >= _ROWS_TO_RULE_OUT_LUCK
+    if (scores["intervals"]["recall"][0] if enough_rows else scores["recall"]) <= chance:
+        return (
+            f"its validation recall, {scores['recall']:.3f}, is no better than the majority "
+            f"class's {chance:.3f}, allowing for luck. Check the labels, or add rows or epochs."
+        )
+    if "pushed" in job.inputs and (pushed := Predictor(job.inputs["pushed"])).classes == classes:
+        metric = selection.selection_metric(job.config.selection_metric, classes)
+        theirs = _scores_of_other(pushed, rows, classes)[metric]
+        if scores[metric] < theirs:
+            return (
+                f"its validation {metric}, {scores[metric]:.4f}, is worse than the {theirs:.4f} of "
+                "the last pushed model. To keep it anyway, name another --export_dir."
+            )
+    return None
+
+
+def run(job: Job) -> None:
+    model, val = Predictor(job.inputs["model"]), _Rows.read(job.inputs["val"])
+    with open_board(job.logs) as board:
+        report: dict[str, Any] = {
+            "validation": _report(model, val, "validation", board, job.output / "val.npz"),
+            "test": {
+                name: _report(
+                    model, _Rows.read(job.inputs[split]), name, board, job.output / f"{split}.npz"
+                )
+                for split, name in job.options["tests"].items()
+            },
+        }
+    if "base" in job.inputs:
+        report["before"] = _scores_of_other(Predictor(job.inputs["base"]), val, model.classes)
+    (job.output / "metrics.json").write_text(json.dumps(report, indent=1))
+    objection = _objection(job, val, model.classes, report["validation"])
+    (job.output / ("NOT_BLESSED" if objection else "BLESSED")).write_text(objection or "")

@@ -1,0 +1,75 @@
+"""What a run is asked to do: its sources and its config, checked before any work starts."""
+
+import dataclasses
+import hashlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from senti_tf.config import ARCHITECTURE, FINE_TUNING, NETWORKS, PRESETS, Config
+from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from senti_tf.errors import UserError
+from senti_tf.serving.manifest import Manifest
+
+ROLES = ("train", "val", "test", "distant", "soft_labels")
+
+
+@dataclasses.dataclass(frozen=True)
+class Request:
+    config: Config
+    train: tuple[str, ...]
+    val: tuple[str, ...] = ()
+    test: tuple[str, ...] = ()
+    distant: str | None = None
+    soft_labels: str | None = None
+    embeddings: str | None = None
+    base: Path | None = None  # the version folder to start from
+    read_options: ReadOptions = DEFAULT_OPTIONS
+
+    def __post_init__(self) -> None:
+        if not self.train:
+            raise UserError("There is no training data. Name a labelled file with --train.")
+        if self.base and self.embeddings:
+            raise UserError("--init_from brings its own word vectors. Leave --embeddings out.")
+        for role in ROLES:
+            for source in self.sources(role):
+                if not source.startswith("tfds:") and not Path(source).is_file():
+                    raise UserError(
+                        f"{source}: no such file. Check the path in --{role}. Training reads its "
+                        "files more than once, so a pipe will not do."
+                    )
+
+    def sources(self, role: str) -> tuple[str, ...]:
+        given = getattr(self, role) or ()
+        return (given,) if isinstance(given, str) else given
+
+
+def tfds_fingerprint(source: str) -> str:
+    from senti_tf.data.tfds_source import read_tfds
+
+    digest = hashlib.sha256()
+    for row in read_tfds(source.removeprefix("tfds:")):
+        digest.update(ascii(row).encode())
+    return digest.hexdigest()[:16]
+
+
+def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, Any]) -> Config:
+    """A preset or, when fine-tuning, the starting model's config; then the user's changes."""
+    if base is None:
+        if (preset or "default") not in PRESETS:
+            raise UserError(f'Unknown preset "{preset}". Use one of: {", ".join(PRESETS)}.')
+        return PRESETS[preset or "default"].changed(changes)
+
+    inherited = Config(**Manifest.load(base).config)
+    config = inherited.changed(FINE_TUNING).changed(changes)
+    fixed = [name for name in ARCHITECTURE if getattr(config, name) != getattr(inherited, name)]
+    if set(config.members).intersection(NETWORKS).difference(inherited.members):
+        fixed.append("members")
+    if preset and any(getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in ARCHITECTURE):
+        fixed.append("preset")
+    if fixed:
+        raise UserError(
+            f"--{fixed[0]} does not fit the model in {base}, whose networks --init_from keeps. "
+            "Leave one of the two out."
+        )
+    return config

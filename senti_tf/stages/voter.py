@@ -1,0 +1,52 @@
+"""Voter: the members' weights in the vote, from validation data. Outputs `vote.npz`."""
+
+import logging
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from senti_tf.data import records
+from senti_tf.layers.soft_vote import Vote
+from senti_tf.models import weights
+from senti_tf.models.blueprint import Blueprint, apply
+from senti_tf.models.ensemble import build_ensemble
+from senti_tf.stages.runner import Job
+from senti_tf.training import selection, vote_search
+from senti_tf.training.board import open_board
+
+ENSEMBLE_GROUPS = ("members", "head", "cnn", "lstm", "bayes", "export")
+CONFIG_GROUPS = (*ENSEMBLE_GROUPS, "seed", "balance", "vote")
+_SEARCHES = {"accuracy": vote_search.most_accurate_vote, "log_loss": vote_search.calibrated_vote}
+_log = logging.getLogger(__name__)
+
+
+def load_ensemble(job: Job) -> keras.Model:
+    return build_ensemble(
+        job.config,
+        Blueprint.load(job.inputs["blueprint"]),
+        {member: weights.load(job.inputs[member]) for member in job.config.members},
+        np.load(job.inputs["topics"]),
+        Vote(**weights.load(job.inputs["vote"])) if "vote" in job.inputs else None,
+    )
+
+
+def run(job: Job) -> None:
+    config, ensemble = job.config, load_ensemble(job)
+    batches = records.id_batches(job.inputs["val"])
+    logits_of = tf.function(
+        lambda batch: apply(ensemble, batch)["logits"],
+        input_signature=[batches.element_spec],
+        autograph=False,
+    )
+    columns = [(logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches]
+    logits, gold, kinds = map(np.concatenate, zip(*columns, strict=True))
+    row_weights = selection.class_weights(records.counts(job.inputs["val"]), config.balance)
+    search = _SEARCHES[config.vote_objective]
+    vote = search(logits, gold, row_weights[kinds, gold], config.vote_iterations, config.seed)
+
+    weights.save(job.output / "vote.npz", vote._asdict())
+    shares = dict(zip(config.members, vote.shares.tolist(), strict=True))
+    _log.info("  weights: %s", ", ".join(f"{name} {share:.2f}" for name, share in shares.items()))
+    with open_board(job.logs) as board:
+        board.scalars("vote", shares)

@@ -1,0 +1,123 @@
+"""From raw texts and topics to the integers that the members read."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from senti_tf.text import mentions, packing, patterns, respelling, tokenizer
+from senti_tf.text.vocabulary import TOPIC_ID, UNKNOWN_ID, Vocabulary
+
+_MISSING = -1
+_SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
+
+
+def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
+    """In a vocabulary that keeps case, leads from a lower-case word to one that has a vector."""
+    return "topic " + word
+
+
+class Encoded(NamedTuple):
+    ids: tf.Tensor  # int32 [tokens]
+    positions: tf.Tensor  # int32 [tokens], see `mentions.positions`
+    lengths: tf.Tensor  # int32 [batch]
+    topic_ids: tf.Tensor  # int32 [topic words], packed
+    topic_lengths: tf.Tensor  # int32 [distinct topics]
+    topic_index: tf.Tensor  # int32 [batch], into the distinct topics
+    known: tf.Tensor  # float32 [batch]
+    truncated: tf.Tensor  # bool [batch]
+    topic_mentioned: tf.Tensor  # bool [batch]
+
+
+class TextEncoder(tf.Module):
+    def __init__(self, vocabulary_file: Path, modern_text: bool, mark_mentions: bool) -> None:
+        super().__init__()
+        self._modern_text = modern_text
+        self._mark_mentions = mark_mentions
+        self._hashtag_pattern = respelling.hashtag_pattern(Vocabulary.load(vocabulary_file).words)
+        self.table = tf.lookup.StaticHashTable(
+            tf.lookup.TextFileInitializer(str(vocabulary_file), tf.string, 0, tf.int64, 1),
+            _MISSING,
+        )
+
+    def __call__(self, texts: tf.Tensor, topics: tf.Tensor | None = None) -> Encoded:
+        """Takes string [batch]. An empty topic gives the same as none."""
+        kept = tokenizer.cut(texts, patterns.MAX_CHARACTERS)
+        tokens = tokenizer.tokenize(kept)
+        ids = self._look_up(tokenizer.vocabulary_keys(tokens.spellings, self._modern_text))
+        known = ids >= 0
+        if self._modern_text:
+            tokens, ids, known = self._respell(tokens, ids)
+        ids = tf.gather(tf.maximum(ids, UNKNOWN_ID), tokens.index)
+        rows = packing.row_ids(tokens.lengths)
+        known_count = packing.count_by_row(tf.gather(known, tokens.index), rows, tokens.lengths)
+        encoded = Encoded(
+            ids=ids,
+            positions=tf.fill(tf.shape(ids), mentions.NO_TOPIC),
+            lengths=tokens.lengths,
+            topic_ids=tf.zeros([0], tf.int32),
+            topic_lengths=tf.zeros([1], tf.int32),
+            topic_index=tf.zeros_like(tokens.lengths),
+            known=tf.cast(known_count / tf.maximum(tokens.lengths, 1), tf.float32),
+            truncated=tf.strings.length(kept) < tf.strings.length(texts),
+            topic_mentioned=tf.zeros_like(tokens.lengths, tf.bool),
+        )
+        return encoded if topics is None else self._add_topics(encoded, tokens, rows, topics)
+
+    def _look_up(self, keys: tf.Tensor) -> tf.Tensor:
+        return tf.cast(self.table.lookup(keys), tf.int32)
+
+    def _respell(
+        self, tokens: tokenizer.Tokens, ids: tf.Tensor
+    ) -> tuple[tokenizer.Tokens, tf.Tensor, tf.Tensor]:
+        """Replaces each unknown token by its parts. Returns their ids, and which are no guess."""
+        unknown = packing.true_at(ids < 0)
+        parts, part_counts = respelling.split_compounds(
+            tf.gather(tokens.spellings, unknown), self._hashtag_pattern
+        )
+        lowered = tf.strings.lower(parts, "utf-8")
+        squeezed = respelling.squeezed_keys(lowered)
+        exact = self._look_up(lowered)
+        close = tf.where(exact >= 0, exact, self._look_up(squeezed))
+        # A capital suggests a name, which must not borrow the feeling of a word that it resembles.
+        may_guess = tf.equal(parts, lowered) & (tf.strings.length(parts) >= _SHORTEST_GUESS)
+        guess = self._look_up(respelling.consonant_keys(squeezed))
+        part_ids = tf.where((close < 0) & may_guess, guess, close)
+
+        # The parts go after the old spellings; each token then expands to a range of spellings.
+        old_count = tf.size(ids)
+        starts = packing.replace_at(
+            tf.range(old_count), unknown, old_count + tf.cumsum(part_counts, exclusive=True)
+        )
+        counts = packing.replace_at(tf.ones_like(ids), unknown, part_counts)
+        starts, counts = tf.gather(starts, tokens.index), tf.gather(counts, tokens.index)
+        expanded = tokenizer.Tokens(
+            tf.concat([tokens.spellings, parts], 0),
+            packing.ranges(starts, starts + counts),
+            packing.count_by_row(counts, packing.row_ids(tokens.lengths), tokens.lengths),
+        )
+        return expanded, tf.concat([ids, part_ids], 0), tf.concat([ids, close], 0) >= 0
+
+    def _add_topics(
+        self, encoded: Encoded, tokens: tokenizer.Tokens, rows: tf.Tensor, topics: tf.Tensor
+    ) -> Encoded:
+        topics, topic_index = tf.unique(tokenizer.cut(topics, patterns.MAX_TOPIC_CHARACTERS))
+        topics = tf.strings.lower(tokenizer.normalize(topics), "utf-8")
+        squashed = tf.gather(mentions.squash(topics), topic_index)
+        inside = mentions.find(tokens, rows, squashed)
+        if self._mark_mentions:
+            ids = tf.where(inside, TOPIC_ID, encoded.ids)
+            has_topic = tf.strings.length(squashed) > 0
+            encoded = encoded._replace(
+                ids=ids, positions=mentions.positions(ids, rows, inside, has_topic)
+            )
+        words, topic_lengths = tokenizer.split_on_spaces(
+            tf.strings.regex_replace(topics, r"'s\b|[\pP$]", " ")
+        )
+        topic_ids = self._look_up(words if self._modern_text else topic_key(words))
+        return encoded._replace(
+            topic_ids=tf.maximum(topic_ids, UNKNOWN_ID),
+            topic_lengths=topic_lengths,
+            topic_index=topic_index,
+            topic_mentioned=packing.count_by_row(inside, rows, tokens.lengths) > 0,
+        )

@@ -1,0 +1,41 @@
+"""Index arithmetic for packed batches, which hold every text's tokens end to end.
+
+`lengths`, int32 [batch], says how many tokens each text has. Nothing is padded, so a long text
+costs only its own length.
+"""
+
+from typing import Any
+
+import tensorflow as tf
+
+
+def row_ids(lengths: tf.Tensor) -> tf.Tensor:
+    """The text that each token belongs to: [2, 0, 1] gives [0, 0, 2]."""
+    total = tf.reduce_sum(lengths)
+    ends = tf.math.unsorted_segment_sum(tf.ones_like(lengths), tf.cumsum(lengths), total + 1)
+    return tf.cumsum(ends[:-1])
+
+
+def ranges(starts: tf.Tensor, limits: tf.Tensor) -> tf.Tensor:
+    """Every range end to end: [0, 7], [2, 8] gives [0, 1, 7]."""
+    return tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=1).rt_dense_values
+
+
+def true_at(mask: tf.Tensor) -> tf.Tensor:
+    """The int32 indices at which a vector is true."""
+    return tf.cast(tf.reshape(tf.where(mask), [-1]), tf.int32)
+
+
+def count_by_row(mask: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    """How many of each text's tokens `mask` is true for."""
+    return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), rows, tf.size(lengths))
+
+
+def replace_at(values: tf.Tensor, indices: tf.Tensor, replacements: tf.Tensor) -> tf.Tensor:
+    return tf.dynamic_stitch([tf.range(tf.size(values)), indices], [values, replacements])
+
+
+def unpack(values: tf.Tensor, lengths: tf.Tensor) -> list[list[Any]]:
+    """A Python list for each text. Not for use in a graph."""
+    flat, ends = values.numpy().tolist(), tf.cumsum(lengths).numpy().tolist()
+    return [flat[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,50 @@
+"""What counts as a URL, an emoticon or a token. RE2 runs these, so time is linear in the text."""
+
+MAX_CHARACTERS = 10_000
+MAX_TOPIC_CHARACTERS = 200
+
+# URL and EMOTICON must also suit Python's `re`, which the emoticon labeller uses.
+URL = (
+    r"(?:[Hh][Tt][Tt][Pp][Ss]?://|\bwww\.|\b[a-z0-9.]{1,40}\.(?:com|org|net|ly|co|be)/)"
+    r"""(?:\S*[^\s.,!?;:)'"])?"""
+)
+EMOTICON = "|".join(
+    [
+        r">?[:;=]['^-]?(?:[)(]+|[\]\[|/\\*]|[DPpOoS]+\b)",
+        r"\B[()]-?[:;]\B",
+        r"</?3+\b",
+        r"\^_*\^|-_+-|>[_.]<|\b[Tt]_[Tt]\b|\b[oO][_.][oO]\b",
+    ]
+)
+
+# Plain words are whatever lies between these. The first alternative that fits wins.
+SET_APART = "|".join(
+    [
+        EMOTICON,
+        r"\b[\w.]+@\w+(?:\.\w+)+",  # e-mail addresses
+        r"@\w+",
+        r"#[\pL\pN_]+",
+        r"(?i:n't|'(?:s|m|d|re|ve|ll))\b",
+        r"\b(?i:[odl]'[a-z]{3,}|y'all|ma'am)",
+        r"\b(?:[A-Za-z]\.){2,}|\b(?:Mrs?|Ms|Dr|St|Jr|vs)\.",
+        r"\b\d+(?:[.,:/]\d+)+\w*",
+        r"\b\w+(?:-\w+)+\b",
+        r"[.!?]+",
+        r"[\x{1F1E6}-\x{1F1FF}]{2}",  # a flag
+        r"[^\pL\pN\pM\s_]",
+    ]
+)
+
+# Rows made of these characters alone need none of the rewrites below.
+PLAIN_ROW = r"[ -%'-~\n]*"
+REWRITES = (
+    (r"&(?:amp;)+", "&"),
+    (r"&lt;", "<"),
+    (r"&gt;", ">"),
+    (r"[‘’‛´ʼ]|&(?:#0?39|#x27|#821[67]|apos|[lr]squo);", "'"),
+    (r"[“”„]|&(?:#0?34|#822[01]|quot|[lr]dquo);", '"'),
+    (r"…|&hellip;", "..."),
+    # Skin tones, gender signs, joiners, variation selectors and other invisible marks.
+    (r"\x{200D}[♀♂]|[\x{1F3FB}-\x{1F3FF}\x{FE0E}\x{FE0F}\x{20E3}\p{Cf}]", ""),
+    (r"[\x00-\x1f\x7f-\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}-\x{202f}\x{205f}\x{3000}]|&(?:nbsp|#\d+|#x\w+|[mn]dash);", " "),
+)

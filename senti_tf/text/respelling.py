@@ -1,0 +1,54 @@
+"""Second chances for tokens that the vocabulary lacks: compounds, elongations and misspellings."""
+
+import string
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+from senti_tf.text import packing, tokenizer
+
+_REPEATABLE = [*string.ascii_lowercase, r"\.", "!", r"\?", r"\)", r"\("]
+_GROUPS_PER_PASS = 9  # RE2 has no back-references, and a rewrite can name only nine groups
+_HASHTAG_WORDS = 4_000
+_SHORT_WORDS = "a i am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we"
+
+
+def squeezed_keys(words: tf.Tensor) -> tf.Tensor:
+    """Drops repeats, so that `goooood` meets `good` and `terible` meets `terrible`."""
+    for start in range(0, len(_REPEATABLE), _GROUPS_PER_PASS):
+        signs = _REPEATABLE[start : start + _GROUPS_PER_PASS]
+        pattern = "|".join(f"({sign}){sign}+" for sign in signs)
+        rewrite = "".join(f"\\{group + 1}" for group in range(len(signs)))
+        words = tf.strings.regex_replace(words, pattern, rewrite)
+    # A token never holds a space, so these keys can share the vocabulary's table.
+    return "~ " + words
+
+
+def consonant_keys(squeezed: tf.Tensor) -> tf.Tensor:
+    """Drops later vowels too, so that `awsome` meets `awesome`."""
+    return "~" + tf.strings.regex_replace(squeezed, r"\B[aeiou]+", "")
+
+
+def hashtag_pattern(words_by_frequency: Sequence[str]) -> str:
+    """A pattern that takes the longest common word at each point of a run of letters."""
+    common = [word for word in words_by_frequency if word.isascii() and word.isalpha()]
+    # Rare short words mostly cut longer ones in the wrong place.
+    chosen = {
+        word
+        for rank, word in enumerate(common[:_HASHTAG_WORDS])
+        if len(word) > 3 or (len(word) == 3 and rank < _HASHTAG_WORDS // 3)
+    }
+    return "|".join(sorted(chosen.union(_SHORT_WORDS.split()), reverse=True))
+
+
+def split_compounds(spellings: tf.Tensor, word_pattern: str) -> tuple[tf.Tensor, tf.Tensor]:
+    """Splits `#SoHappy`, `#sohappy` and `so-happy`. Returns the words and how many each gave."""
+    tag_rows = packing.true_at(tokenizer.has_sigil(spellings, "#"))
+    tags = tf.strings.substr(tf.gather(spellings, tag_rows), 1, -1)
+    by_case = tf.strings.regex_replace(tags, r"[A-Z]?[a-z]+|\d+", r" \0 ")
+    # Fenced between a space and a tab, each word shows whether any letters were left over.
+    by_words = tf.strings.regex_replace(tf.strings.lower(tags), word_pattern, " \\0\t")
+    use_words = tf.strings.regex_full_match(by_words, r"(?: [a-z]+\t|\d)+")
+    use_words &= ~tf.strings.regex_full_match(tags, r".*[a-z][A-Z].*")
+    spaced = packing.replace_at(spellings, tag_rows, tf.where(use_words, by_words, by_case))
+    return tokenizer.split_on_spaces(tf.strings.regex_replace(spaced, r"\b-\b|_", " "))

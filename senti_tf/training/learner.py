@@ -1,0 +1,94 @@
+"""One network with its optimisers: a training step, and logits for validation."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+import tensorflow as tf
+from numpy.typing import NDArray
+
+from senti_tf.config import Config
+from senti_tf.models.blueprint import apply
+from senti_tf.models.ensemble import topic_vector_layer
+from senti_tf.models.networks import config_group
+from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
+from senti_tf.training.optimizers import RowOptimizer, dense_optimizer
+
+Batch = Mapping[str, tf.Tensor]
+_WARM_UP_SHARE = 0.03
+
+
+class Learner:
+    def __init__(
+        self,
+        model: keras.Model,
+        config: Config,
+        batch_spec: Mapping[str, tf.TensorSpec],
+        topic_table: NDArray[Any],
+        class_weights: NDArray[Any],  # [kinds of row, classes]
+        total_steps: int,
+        rate_scale: float = 1.0,
+    ) -> None:
+        self.model, self._config, self._total_steps = model, config, total_steps
+        self._class_weights = tf.constant(class_weights, tf.float32)
+        self._topic_vector = topic_vector_layer(topic_table) if topic_table.size else None
+
+        prefix = config_group(model.name)
+        rule = getattr(config, f"{prefix}_optimizer")
+        self._rate = getattr(config, f"{prefix}_learning_rate") * rate_scale
+        self._table = model.get_layer("embedding").table
+        self._dense_weights = [w for w in model.trainable_weights if w is not self._table]
+        self._dense = dense_optimizer(rule, self._rate)
+        self._dense.build(self._dense_weights)
+        self._rows = RowOptimizer(rule, self._table.value)
+
+        self.step = tf.function(self._step, input_signature=[batch_spec], autograph=False)
+        self.logits = tf.function(self._logits, input_signature=[batch_spec], autograph=False)
+
+    @property
+    def state(self) -> list[Any]:
+        """Every variable that a step changes, the dropout seeds among them."""
+        changing = [variable for variable in self.model.variables if variable.name != "basis"]
+        return [*changing, *self._dense.variables, *self._rows.variables]
+
+    def _features(self, batch: Batch) -> dict[str, tf.Tensor]:
+        features = dict(batch)
+        if self._topic_vector:
+            features["topic_vectors"] = self._topic_vector(batch["topic_ids"], batch["topic_lengths"])
+        return features
+
+    def _logits(self, batch: Batch) -> tf.Tensor:
+        return apply(self.model, self._features(batch))
+
+    def _with_noise(self, features: dict[str, tf.Tensor], step: tf.Tensor) -> Batch:
+        def chance(like: tf.Tensor, stream: int) -> tf.Tensor:
+            # Drawn from the step's number, so that a resumed run meets the same noise.
+            seed = tf.stack([tf.constant(self._config.seed, tf.int64), 2 * step + stream])
+            return tf.random.stateless_uniform(tf.shape(like), seed)
+
+        if self._config.word_dropout:
+            ids = features["ids"]
+            dropped = (chance(ids, 0) < self._config.word_dropout) & (ids >= len(RESERVED))
+            features["ids"] = tf.where(dropped, UNKNOWN_ID, ids)
+        if self._topic_vector and self._config.topic_dropout:
+            kept = chance(features["topic_lengths"], 1) >= self._config.topic_dropout
+            features["topic_vectors"] *= tf.cast(kept, tf.float32)[:, None]
+        return features
+
+    def _step(self, batch: Batch) -> tf.Tensor:
+        step = tf.cast(self._dense.iterations, tf.int64) + 1
+        rate = tf.constant(self._rate, tf.float32)
+        if self._config.decay_rate:
+            done = tf.cast(step, tf.float32) / (self._total_steps + 1)
+            rate *= tf.minimum(done / _WARM_UP_SHARE, 1 - done)
+            self._dense.learning_rate = rate
+
+        features = self._with_noise(self._features(batch), step)
+        targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
+        with tf.GradientTape() as tape:
+            log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=True))
+            loss = -tf.reduce_mean(tf.reduce_sum(targets * log_probabilities, axis=1))
+        by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
+        self._dense.apply(dense, self._dense_weights)
+        self._rows.apply(by_row, step, rate)
+        return loss

@@ -1,0 +1,155 @@
+"""Chooses the vocabulary, and the vectors that its words start from."""
+
+import collections
+import dataclasses
+import itertools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+from gensim.models import KeyedVectors
+from numpy.typing import NDArray
+
+from senti_tf.config import Config
+from senti_tf.text import identities, respelling, tokenizer
+from senti_tf.text.encoder import topic_key
+from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
+
+Counts = Mapping[str, float]
+
+_MIN_MACHINE_COUNT = 5
+_LONGEST_WORD = 40
+# Respelling reads these well from their parts, so they need to be frequent to get their own row.
+_RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
+_RESPELLABLE_WEIGHT = 0.1
+_NAME_SIMILARITY = 0.55
+_PCA_SAMPLE = 30_000
+
+
+def _strings(tensor: tf.Tensor) -> list[str]:
+    return [value.decode() for value in tensor.numpy()]
+
+
+def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.Counter[str]:
+    by_spelling: collections.Counter[bytes] = collections.Counter()
+    for texts in batches:
+        tokens = tokenizer.tokenize(texts)
+        counts = np.bincount(tokens.index).tolist()
+        by_spelling.update(dict(zip(tokens.spellings.numpy(), counts, strict=True)))
+    spellings = tf.constant(list(by_spelling), tf.string)
+    keys = _strings(tokenizer.vocabulary_keys(spellings, modern_text))
+    by_key: Any = collections.Counter()
+    for key, (spelling, count) in zip(keys, by_spelling.items(), strict=True):
+        if len(key) <= _LONGEST_WORD:
+            respellable = modern_text and _RESPELLABLE.search(spelling.decode())
+            by_key[key] += count * (_RESPELLABLE_WEIGHT if respellable else 1)
+    return by_key
+
+
+def vector_rows(vectors: KeyedVectors, modern_text: bool) -> dict[str, int]:
+    """Each key's row. Where case is folded, the most frequent casing wins."""
+    rows: dict[str, int] = {}
+    for word, row in vectors.key_to_index.items():
+        rows.setdefault(word.lower() if modern_text else word, row)
+    return rows
+
+
+def _frequent_pretrained(rows: Mapping[str, int], config: Config) -> list[str]:
+    """Frequent pretrained words that the tokenizer can produce."""
+    words = list(itertools.islice(rows, config.pretrained_words))
+    if config.modern_text:
+        words = [word for word in words if word.isalpha() and not _RESPELLABLE.search(word)]
+    tokens = tokenizer.tokenize(tf.constant(words, tf.string))
+    whole = set(_strings(tokenizer.mask_mentions(tokens.spellings)))
+    return [word for word in words if word in whole]
+
+
+def _names_among(words: Sequence[str], vectors: KeyedVectors, rows: Mapping[str, int]) -> list[str]:
+    """Words that are usually capitalised and lie near the listed names."""
+    proper = [word for word in words if word in rows and vectors.index_to_key[rows[word]].istitle()]
+    seeds = [name.title() for name in identities.NAMES if name.title() in vectors]
+    if not proper or len(seeds) < 2:
+        return []
+    seed_vectors = np.stack([vectors.get_vector(name, norm=True) for name in seeds])
+    candidates = np.stack([vectors.get_vector(rows[word], norm=True) for word in proper])
+    second_nearest = np.sort(candidates @ seed_vectors.T, axis=1)[:, -2]
+    return list(itertools.compress(proper, second_nearest > _NAME_SIMILARITY))
+
+
+def _with_fallbacks(vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str, int]) -> Vocabulary:
+    """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
+    ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
+    words = [word for word in ids if " " not in word]
+    if modern_text:
+        squeezed = respelling.squeezed_keys(tf.constant(words))
+        consonants = respelling.consonant_keys(squeezed)
+        for word, *keys in zip(words, _strings(squeezed), _strings(consonants), strict=True):
+            for key in keys[: 1 + word.isalpha()]:
+                aliases.setdefault(key, ids[word])
+    else:
+        for word in sorted(words, key=lambda word: not word.islower()):
+            if word in rows:
+                aliases.setdefault(topic_key(word.lower()), ids[word])
+    return dataclasses.replace(vocabulary, aliases=aliases)
+
+
+def _corpus_words(gold: Counts, machine: Counts, rows: Mapping[str, int], config: Config) -> list[str]:
+    total = collections.Counter(gold) + collections.Counter(machine)
+    wanted = [
+        word
+        for word, count in total.most_common()
+        if gold.get(word, 0) >= config.min_count
+        or count >= (1 if word in rows else _MIN_MACHINE_COUNT)
+    ]
+    # Gold words are the last to be left out.
+    kept = set(sorted(wanted, key=lambda word: word not in gold)[: config.corpus_words])
+    return [word for word in wanted if word in kept]
+
+
+def build_vocabulary(
+    gold: Counts, machine: Counts, vectors: KeyedVectors, rows: Mapping[str, int], config: Config
+) -> Vocabulary:
+    words = [*_corpus_words(gold, machine, rows, config), *_frequent_pretrained(rows, config)]
+    stands_for: dict[str, str] = {}
+    if config.tie_identities:
+        names = [*identities.NAMES, *_names_among(words, vectors, rows)]
+        stands_for = dict.fromkeys(names, RESERVED[UNKNOWN_ID])
+        stands_for |= {word: group[0] for group in identities.GROUPS for word in group}
+    words = list(dict.fromkeys([*RESERVED, *(stands_for.get(w, w) for w in [*words, *stands_for])]))
+    ids = Vocabulary(words, {}).ids()
+    aliases = {word: ids[shared] for word, shared in stands_for.items() if word not in ids}
+    return _with_fallbacks(Vocabulary(words, aliases), config.modern_text, rows)
+
+
+def extend_vocabulary(base: Vocabulary, gold: Counts, machine: Counts, config: Config) -> Vocabulary:
+    """Appends the words that a trained model lacks. Its own ids do not move."""
+    known = base.ids()
+    new = [word for word in _corpus_words(gold, machine, {}, config) if word not in known]
+    return _with_fallbacks(Vocabulary(base.words + new, base.aliases), config.modern_text, {})
+
+
+def starting_vectors(
+    pretrained: NDArray[Any], dim: int, topic_dim: int, seed: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The embedding's first value and the frozen topic table.
+
+    `pretrained` has a row for each word, zeros where there is no vector. Those words are drawn
+    from a uniform distribution of the same variance.
+    """
+    has_vector = pretrained.any(axis=1)
+
+    def reduced(size: int) -> NDArray[Any]:
+        if size == pretrained.shape[1]:
+            return pretrained.copy()
+        sample = pretrained[has_vector][:_PCA_SAMPLE]
+        _, axes = np.linalg.eigh(np.atleast_2d(np.cov(sample, rowvar=False, bias=True)))
+        projection = axes[:, ::-1][:, :size].astype(np.float32)
+        return (pretrained - sample.mean(axis=0)) @ projection * has_vector[:, None]
+
+    table = reduced(dim)
+    limit = np.sqrt(3) * table[has_vector].std()
+    draws = np.random.default_rng(seed).uniform(-limit, limit, (np.sum(~has_vector), dim))
+    table[~has_vector] = draws
+    return table, reduced(topic_dim).astype(np.float16)

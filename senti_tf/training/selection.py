@@ -1,0 +1,36 @@
+"""What "best" means on validation data, and how much each class counts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from senti_tf.data import records
+from senti_tf.errors import UserError
+from senti_tf.evaluation import metrics
+
+
+def selection_metric(setting: str, classes: Sequence[str]) -> str:
+    has_poles = {"negative", "positive"} <= set(classes)
+    if setting == "auto":
+        return "f1_pn" if has_poles and "neutral" in classes else "recall"
+    if setting == "f1_pn" and not has_poles:
+        raise UserError(
+            "selection_metric=f1_pn needs the classes negative and positive. Use macro_f1."
+        )
+    return setting
+
+
+def score(gold: NDArray[Any], logits: NDArray[Any], classes: Sequence[str]) -> dict[str, float]:
+    confusion = metrics.confusion_matrix(gold, logits.argmax(axis=1), len(classes))
+    return metrics.scores(confusion, classes)
+
+
+def class_weights(counts: NDArray[Any], balance: float) -> NDArray[Any]:
+    """From row counts to weights that average 1 within each kind; both are [kinds, classes]."""
+    counts = np.maximum(counts, 1)
+    weights = counts ** -float(balance)
+    weights *= counts.sum(axis=1, keepdims=True) / (weights * counts).sum(axis=1, keepdims=True)
+    weights[records.MACHINE] = 1
+    return weights

@@ -1,0 +1,88 @@
+"""Finds the vote's weights on validation data, by basin-hopping around L-BFGS-B."""
+
+from typing import Any
+
+import numpy as np
+import scipy.optimize
+import tensorflow as tf
+from numpy.typing import NDArray
+
+from senti_tf.layers.soft_vote import Vote, soft_vote
+
+# Pulls the calibration toward none, so that a small validation set cannot make it extreme.
+_SHRINKAGE = 1.0
+
+
+def _hop(objective: Any, start: NDArray[Any], iterations: int, seed: int, **local: Any) -> Any:
+    found = scipy.optimize.basinhopping(
+        objective, start, iterations, minimizer_kwargs={"method": "L-BFGS-B", **local}, rng=seed
+    )
+    return found.x
+
+
+def _normalized(vote: Vote) -> Vote:
+    vote = Vote(*(np.asarray(part, np.float32) for part in vote))
+    return vote._replace(shares=vote.shares / vote.shares.sum())
+
+
+def most_accurate_vote(
+    logits: NDArray[Any], gold: NDArray[Any], row_weights: NDArray[Any], iterations: int, seed: int
+) -> Vote:
+    """The paper's search: the first weight stays 1, and the rest start there.
+
+    `logits` is [rows, members, classes].
+    """
+    _, members, classes = logits.shape
+    equal = Vote(*(np.float32(x) for x in (np.ones(members), np.ones(members), 1, np.zeros(classes))))
+    if members == 1:
+        return equal
+
+    @tf.function(input_signature=[tf.TensorSpec([members - 1], tf.float64)], autograph=False)
+    def error(others: tf.Tensor) -> tf.Tensor:
+        shares = tf.concat([[1.0], tf.cast(others, tf.float32)], 0)
+        probabilities, _ = soft_vote(tf.constant(logits), equal._replace(shares=shares))
+        wrong = tf.not_equal(tf.argmax(probabilities, axis=1), gold)
+        return tf.reduce_mean(tf.cast(wrong, tf.float64) * row_weights)
+
+    # Accuracy is flat between its steps, so its gradient is zero and the hops do the searching.
+    others = _hop(
+        lambda others: (float(error(others)), np.zeros_like(others)),
+        np.ones(members - 1),
+        iterations,
+        seed,
+        jac=True,
+        bounds=[(0, None)] * (members - 1),
+    )
+    return _normalized(equal._replace(shares=np.r_[1.0, others]))
+
+
+def calibrated_vote(
+    logits: NDArray[Any], gold: NDArray[Any], row_weights: NDArray[Any], iterations: int, seed: int
+) -> Vote:
+    """Fits shares, temperatures and class biases together, for the lowest log loss."""
+    _, members, classes = logits.shape
+    # word2vec Bayes gives logits in the tens, so it starts from a temperature to match.
+    spread = np.maximum(logits.std(axis=2).mean(axis=0, dtype=np.float64) / 2, 1)
+
+    def as_vote(free: tf.Tensor) -> Vote:
+        shares, temperatures, temperature, bias = tf.split(free, [members, members, 1, classes])
+        return Vote(tf.exp(shares), spread * tf.exp(temperatures), tf.exp(temperature[0]), bias)
+
+    size = 2 * members + 1 + classes
+
+    @tf.function(input_signature=[tf.TensorSpec([size], tf.float64)], autograph=False)
+    def loss_and_gradient(free: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        probabilities, _ = soft_vote(tf.constant(logits, tf.float64), as_vote(free))
+        of_gold = tf.reduce_sum(probabilities * np.eye(classes)[gold], axis=1)
+        loss = _SHRINKAGE * tf.reduce_sum(free**2) - tf.reduce_sum(row_weights * tf.math.log(of_gold))
+        return loss, tf.gradients(loss, free)[0]
+
+    free = _hop(
+        lambda free: tuple(part.numpy() for part in loss_and_gradient(free)),
+        np.zeros(size),
+        iterations,
+        seed,
+        jac=True,
+        bounds=[(-5, 5)] * size,
+    )
+    return _normalized(as_vote(tf.constant(free)))
