@@ -52,7 +52,8 @@ def summarize(
     if "" in topics:
         raise UserError("A topic is empty. Name it, or give none for the overall sentiment.")
     table = open_table(as_source(data), ReadOptions(**read_options))
-    row_count = table.count_rows()
+    if not (row_count := table.count_rows()):
+        raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
     if topics and "topic" not in table.schema.names:
         asked = [name for name in asked if name != "topic"]  # which goes without saying
     grouping = choose_grouping(table, asked)
@@ -73,7 +74,7 @@ def summarize(
             tally.add(scored, timeline.read(scored.batch))
             bar.update(len(scored) // copies)
     no_text = tally.no_text // copies
-    with_text = (row_count or 0) - no_text
+    with_text = row_count - no_text
     if not with_text:
         raise UserError(f'{table.name}: column "{table.text_column}" has no text. Add some rows.')
 
@@ -105,6 +106,8 @@ def _notes(summary: Summary, topics: list[str], tally: Tally, no_text: int) -> I
             mentions[series[0]] += count
         found = ", ".join(f'{mentions[topic]:,} for "{topic}"' for topic in topics)
         yield f"Only rows that mention a topic count toward it: {found}."
+    if tally.merged:
+        yield 'Case and spacing are ignored: "{:.40}" counts as "{:.40}".'.format(*tally.merged)
     if no_text:
         yield f"Left out {no_text:,} row(s): no text."
     if tally.little_known:

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -36,6 +37,8 @@ class Tally:
         self._posts: defaultdict[tuple[Series, int], Strongest[Post]] = defaultdict(
             functools.partial(Strongest, TYPICAL_POSTS)
         )
+        self._first_spellings: dict[tuple[str, str], str] = {}
+        self.merged: tuple[str, str] | None = None  # an example of two spellings in one group
         self.no_text = self.little_known = self.truncated = 0
 
     def add(self, scored: ScoredBatch, dates: Iterable[Readings | None]) -> None:
@@ -44,9 +47,10 @@ class Tally:
         if self._counted.only_mentions:
             counts = scored.results["topic_mentioned"].fill_null(False)
         results = scored.results.filter(counts)
-        columns = [results["topic"]] if self._counted.by_topic else []
-        columns += [scored.batch.cells[name].filter(counts) for name in self._counted.columns]
-        series = list(zip(*map(as_strings, columns), strict=True)) or [()] * len(results)
+        columns = [as_strings(results["topic"])] if self._counted.by_topic else []
+        for name in self._counted.columns:
+            columns.append(self._evened(name, as_strings(scored.batch.cells[name].filter(counts))))
+        series = list(zip(*columns, strict=True)) or [()] * len(results)
         labels = pc.index_in(results["sentiment"], pa.array(self._classes)).to_pylist()
         dates = itertools.compress(dates, counts.to_pylist())
         self._counts.update(zip(series, dates, labels, strict=True))
@@ -61,6 +65,16 @@ class Tally:
             for group, text, label, confidence in itertools.compress(rows, is_known):
                 if confidence > (posts := self._posts[group, label]).floor:
                     posts.add(confidence, text, Post(text, label, confidence))
+
+    def _evened(self, column: str, values: list[str]) -> list[str]:
+        """Values that differ only in case, spacing or Unicode form take the first spelling."""
+        spellings = {}
+        for value in dict.fromkeys(values):
+            plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+            spellings[value] = self._first_spellings.setdefault((column, plain), value)
+            if spellings[value] != value:
+                self.merged = self.merged or (value, spellings[value])
+        return [spellings[value] for value in values]
 
     def counts(self, date_order: str | None) -> Counter[tuple[Series, datetime | None, int]]:
         """With no order, the dates are dropped."""

@@ -13,7 +13,7 @@ import senti_tf
 FILE = """\
 id,brand,created_at,text
 45356,Acme,2024-03-03 23:59,"good app, bad van"
-45357,Acme ,2024-03-04 00:01,good app
+45357,ACME ,2024-03-04 00:01,good app
 45358,Acme,2024-03-10 12:00,bad van
 45359,bolt,2024-03-11 09:30,a day
 45360,bolt,,good día
@@ -56,6 +56,10 @@ def test_overall_shares_with_intervals_and_what_was_left_out(command):
 def test_groups(command, by, name, expected):
     _, out, _ = command("summarize", FILE, f"--by={by}")
     assert rows(out, name, "n") == [(value, str(n)) for value, n in expected.items()]
+
+
+def test_merged_spellings_are_reported(command):
+    assert '"ACME" counts as "Acme"' in command("summarize", FILE, "--by=brand")[2]
 
 
 def test_a_column_of_times_is_grouped_by_day_but_one_of_versions_is_not(command):
@@ -135,7 +139,8 @@ def test_an_ambiguous_date_stops_a_period_but_only_a_reports_trend(command):
         (FILE, ["--output=o.csv", "--json"], "print to stdout"),
         ("text,brand\ngood,x\n", ["--by=week"], "found no dates"),
         ("text,opened,closed\ngood,2024-01-01,2024-01-02\n", ["--by=week"], "(opened, closed)"),
-        ("text,brand\n", [], "has no text"),
+        ("text,brand\n", ["--by=week"], "there are no rows"),
+        ("text,brand\n,x\n", [], "has no text"),
     ],
 )
 def test_a_mistake_exits_2_and_writes_nothing(command, content, flags, message):
