@@ -1,0 +1,1 @@
+"""A local server that speaks TF Serving's REST API and offers a try-it page."""

@@ -1,0 +1,40 @@
+"""The files for TF Serving."""
+
+import re
+from pathlib import Path
+
+import pytest
+from google.protobuf import text_format
+from google.protobuf.wrappers_pb2 import Int64Value
+
+from senti_tf.server.config import ServerConfig
+
+FOLDER = Path(__file__).parents[2] / "saved_models"
+
+
+def mounted(path):
+    return FOLDER / Path(path).relative_to("/models")
+
+
+def test_models_config_lists_the_bundled_models():
+    protos = pytest.importorskip("tensorflow_serving.config.model_server_config_pb2")
+    config = text_format.Parse((FOLDER / "models.config").read_text(), protos.ModelServerConfig())
+    models = config.model_config_list.config
+    assert [model.name for model in models] == ["default", "fast"]
+    for model in models:
+        assert model.model_platform == "tensorflow"
+        assert mounted(model.base_path).name == model.name
+        assert list(mounted(model.base_path).glob("[0-9]*/saved_model.pb"))
+
+
+def test_batching_takes_every_request_that_the_local_server_takes():
+    """tensorflow-serving-api lacks BatchingParameters, whose four fields here are Int64Values."""
+    fields = re.findall(r"(?m)^(\w+) \{(.*)\}$", (FOLDER / "batching_params.pbtxt").read_text())
+    values = {name: text_format.Parse(body, Int64Value()).value for name, body in fields}
+    assert values.pop("max_batch_size") == ServerConfig.max_batch_size
+    assert set(values) == {"batch_timeout_micros", "max_enqueued_batches", "num_batch_threads"}
+
+
+def test_the_dockerfile_names_files_that_exist():
+    paths = re.findall(r'=(/models/[^"]+)"', (FOLDER / "Dockerfile").read_text())
+    assert [mounted(path).is_file() for path in paths] == [True, True]
