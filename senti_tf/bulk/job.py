@@ -1,0 +1,48 @@
+"""What a bulk run is to do, and its units of work."""
+
+import dataclasses
+from typing import NamedTuple
+
+from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+
+FORMATS = ("jsonl", "csv", "tsv", "parquet")
+DEAD_LETTERS = ".dead_letters"
+NO_TEXT = "the row has no text"
+
+
+@dataclasses.dataclass(frozen=True)
+class BulkJob:
+    patterns: tuple[str, ...]
+    output: str  # a prefix
+    model: str = "default"
+    format: str = "jsonl"
+    topics: tuple[str, ...] = ()
+    options: ReadOptions = DEFAULT_OPTIONS
+    parts_per_file: int = 1
+    escape_formulas: bool = True
+
+
+class Shard(NamedTuple):
+    """Every `parts_per_file`th batch of one input, from batch number `part` on.
+
+    Its outputs have fixed names, so running it again replaces them and doubles no row.
+    """
+
+    path: str
+    part: int
+    scored: str
+    dead_letters: str
+    receipt: str
+
+
+class DeadLetter(NamedTuple):
+    line: int | None  # None when the whole file is unreadable
+    reason: str
+    record: str | None
+
+
+@dataclasses.dataclass(frozen=True)
+class Receipt:
+    scored: int = 0
+    dead: int = 0
+    failure: str = ""  # why the whole file is unreadable

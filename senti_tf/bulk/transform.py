@@ -1,0 +1,102 @@
+"""Scoring as a step of somebody's own Beam pipeline."""
+
+import collections
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import apache_beam as beam
+
+from senti_tf.bulk.job import NO_TEXT
+from senti_tf.bulk.worker_model import worker_model
+from senti_tf.data import names
+from senti_tf.data.cells import infer_schema, tabulate
+from senti_tf.data.options import ReadOptions
+from senti_tf.data.table import Table, open_table
+from senti_tf.errors import UserError
+from senti_tf.serving.batch_scoring import score_batch, settle_topics
+
+_Row = dict[str, Any]
+_Outcome = tuple[bool, _Row]  # (True, a scored row) or (False, a dead letter)
+
+
+class Scored(NamedTuple):
+    rows: beam.PCollection  # each input row as a dict, with the columns that `predict` adds
+    dead_letters: beam.PCollection  # {"reason": ..., "record": the element}
+
+
+class ScoreRows(beam.PTransform):
+    """Scores dicts, named tuples, `beam.Row`s or bare strings, in the global window.
+
+    A row's result must not depend on its neighbours, so columns are never guessed from values:
+    the text column has one of the usual names or `text_column`, and topics must be asked for.
+    """
+
+    def __init__(
+        self,
+        model: str = "default",
+        text_column: str | None = None,
+        topic_column: str | None = None,
+        topics: Sequence[str] = (),
+    ) -> None:
+        super().__init__()
+        self._model = str(model)
+        self._options = ReadOptions(text_column=text_column, topic_column=topic_column or "none")
+        self._topics = (topics,) if isinstance(topics, str) else tuple(topics)
+
+    def expand(self, elements: beam.PCollection) -> Scored:
+        outcomes = (
+            elements
+            | beam.BatchElements(min_batch_size=1024, max_batch_size=8192)
+            | beam.FlatMap(_score, self._model, self._options, self._topics)
+        )
+        # Not tagged outputs, which Dask's runner mixes together.
+        return Scored(
+            outcomes | "Rows" >> beam.FlatMap(_keep, True),
+            outcomes | "DeadLetters" >> beam.FlatMap(_keep, False),
+        )
+
+
+def _keep(outcome: _Outcome, scored: bool) -> list[_Row]:
+    return [outcome[1]] if outcome[0] == scored else []
+
+
+def _score(
+    elements: list[Any], model_name: str, options: ReadOptions, topics: Sequence[str]
+) -> Iterator[_Outcome]:
+    by_columns = collections.defaultdict(list)
+    for element in elements:
+        row = element._asdict() if hasattr(element, "_asdict") else element
+        row = {"text": row} if isinstance(row, str) else row
+        if isinstance(row, Mapping) and all(isinstance(key, str) for key in row):
+            by_columns[tuple(row)].append(row)
+        else:
+            yield _dead(element, "not a string, a named tuple or a dict with string keys")
+
+    model = worker_model(model_name)
+    for rows in by_columns.values():
+        try:
+            table = _as_table(rows, options)
+        except UserError as error:
+            yield from (_dead(row, str(error)) for row in rows)
+            continue
+        settle_topics(table, model, topics)
+        copies = len(topics) or 1
+        for batch in table:
+            scored = score_batch(model, batch, topics)
+            has_text = scored.batch.texts.is_valid().to_pylist()
+            for index, added in enumerate(scored.added().to_pylist()):
+                row = rows[scored.batch.lines[index] - 1]
+                if has_text[index]:
+                    yield True, {**row, **added}
+                elif index % copies == 0:
+                    yield _dead(row, NO_TEXT)
+
+
+def _as_table(rows: Sequence[Mapping[str, Any]], options: ReadOptions) -> Table:
+    if not (options.text_column or any(names.is_named(key, *names.TEXT) for key in rows[0])):
+        raise UserError(f"{NO_TEXT} under a usual name; set text_column")
+    return open_table(tabulate(rows, infer_schema(rows)[0]), options)
+
+
+def _dead(record: Any, reason: str) -> _Outcome:
+    return False, {"reason": reason, "record": record}

@@ -1,0 +1,153 @@
+import gzip
+import json
+
+import grpc
+import pandas as pd
+import psutil
+import pytest
+from apache_beam.io.localfilesystem import LocalFileSystem
+
+from senti_tf.bulk import runner, screening
+from senti_tf.cli.main import main
+
+TEXTS = ["I love this phone", 'A "bad" day,\nall in all', "NA", "The bus is at nine", "=so good"]
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+
+
+def posts(first_id, count=5):
+    ids = range(first_id, first_id + count)
+    return pd.DataFrame({"id": [f"00{i}" for i in ids], "Tweet": [TEXTS[i % 5] for i in ids]})
+
+
+def bulk(*arguments, pattern="in/*"):
+    main(["bulk", pattern, "--model=fast", "--output=out/p", *arguments])
+
+
+def read(folder, pattern):
+    files = sorted(folder.glob(f"out/{pattern}"))
+    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
+
+
+def refusal(capsys, *arguments, **settings):
+    with pytest.raises(SystemExit) as stop:
+        bulk(*arguments, **settings)
+    assert stop.value.code == 2
+    return capsys.readouterr().err
+
+
+def test_every_format_gives_predicts_rows(tmp_path):
+    posts(0).to_csv("in/a.csv.gz", index=False)
+    posts(5).to_json("in/b.jsonl", orient="records", lines=True)
+    posts(10).to_parquet("in/c.parquet")
+    posts(0, 15).to_csv("all.csv", index=False)
+    flags = ["--model=fast", "--topic=phone", "--topic=bus"]
+    main(["predict", "all.csv", "--output=out/predicted.jsonl", *flags])
+    bulk(*flags)
+    expected = read(tmp_path, "predicted.jsonl")
+    assert read(tmp_path, "p-*") == [pytest.approx(row, abs=1e-5) for row in expected]
+    assert len(expected) == 30
+    assert len(list((tmp_path / "out").iterdir())) == 4  # no dead letters, nothing temporary
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "dead"),
+    [
+        (
+            "a.jsonl",
+            b'{"text": "one"}\n{"text": \n[1]\n{"id": 4}\n{"text": "\xff"}\n{"text": "two"}\n',
+            {2: "not valid JSON", 3: "not a JSON object", 4: "no text", 5: "encoding"},
+        ),
+        (
+            "a.csv.gz",
+            gzip.compress(b'id,text\n1,"one"\n2,too,many\n3\n4,"open\n5,\n6,two\n'),
+            {3: "found 3 cells", 4: "no text", 5: "not closed", 6: "no text"},
+        ),
+        ("a.txt", b"one\n\xff\ntwo\n", {2: "encoding"}),
+    ],
+    ids=["jsonl", "csv", "lines"],
+)
+def test_bad_records_become_dead_letters(tmp_path, name, content, dead):
+    (tmp_path / "in" / name).write_bytes(content)
+    bulk("--encoding=utf-8", "--parts_per_file=2")
+    assert [row["text"] for row in read(tmp_path, "p-*")] == ["one", "two"]
+    letters = sorted(read(tmp_path, "p.dead_letters-*"), key=lambda letter: letter["line"])
+    assert [letter["line"] for letter in letters] == list(dead)
+    for letter in letters:
+        assert dead[letter["line"]] in letter["reason"]
+        assert letter["file"].endswith(name)
+        assert letter["record"]
+
+
+@pytest.mark.parametrize("chunk_lines", [2, 3, 4])
+def test_screening_keeps_cells_that_span_its_chunks(tmp_path, monkeypatch, chunk_lines):
+    monkeypatch.setattr(screening, "_CHUNK_LINES", chunk_lines)
+    (tmp_path / "in/a.csv").write_text(posts(0, 20).to_csv(index=False) + "x,y,z\n")
+    bulk()
+    assert [row["Tweet"] for row in read(tmp_path, "p-*")] == TEXTS * 4
+    assert [letter["record"] for letter in read(tmp_path, "p.dead*")] == ["x,y,z"]
+
+
+def test_an_unreadable_file_stops_no_other(tmp_path, capsys):
+    (tmp_path / "in/a.parquet").write_bytes(b"PAR1 cut short")
+    posts(0).to_csv("in/b.csv", index=False)
+    bulk()
+    assert len(read(tmp_path, "p-*")) == 5
+    (letter,) = read(tmp_path, "p.dead*")
+    assert "Parquet" in letter["reason"]
+    assert "Left out a whole file" in capsys.readouterr().err
+
+    posts(5).to_parquet("in/a.parquet")
+    bulk()
+    assert len(read(tmp_path, "p-*")) == 10
+    assert read(tmp_path, "p.dead*") == []
+
+
+def test_parts_of_a_file_hold_each_row_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("senti_tf.data.formats.BATCH_ROWS", 4)
+    posts(0, 10).to_parquet("in/a.parquet")
+    bulk("--parts_per_file=2", "--format=parquet")
+    parts = [pd.read_parquet(file) for file in sorted(tmp_path.glob("out/*"))]
+    assert [part["id"].astype(int).tolist() for part in parts] == [[0, 1, 2, 3, 8, 9], [4, 5, 6, 7]]
+
+
+def test_a_remote_input_is_read_through_beam(tmp_path, monkeypatch):
+    posts(0).to_csv("in/a.csv.gz", index=False)
+    monkeypatch.setattr("apache_beam.io.filesystems.FileSystems.get_scheme", lambda path: "remote")
+    monkeypatch.setattr(
+        "apache_beam.io.filesystems.FileSystems.get_filesystem", lambda path: LocalFileSystem(None)
+    )
+    bulk()
+    assert [row["Tweet"] for row in read(tmp_path, "p-*")] == TEXTS
+
+
+def test_mistakes_are_refused(tmp_path, capsys):
+    assert "No file matches" in refusal(capsys)
+    posts(0).to_csv("in/a.csv", index=False)
+    assert 'no column "body"' in refusal(capsys, "--text_column=body")
+    assert "no model" in refusal(capsys, "--model=absent")
+    assert "Beam refused" in refusal(capsys, "--", "--runner=Absent")
+    assert list(tmp_path.glob("out/*")) == []
+    bulk()
+    assert "named like an output" in refusal(capsys, pattern="out/*")
+    assert "would mix" in refusal(capsys, "--parts_per_file=2")
+
+
+def test_several_worker_processes(tmp_path):
+    for index in range(3):
+        posts(5 * index).to_csv(f"in/{index}.csv", index=False)
+    bulk("--", "--direct_running_mode=multi_processing", "--direct_num_workers=2")
+    assert [int(row["id"]) for row in read(tmp_path, "p-*")] == list(range(15))
+
+
+def test_the_local_runner_listens_on_loopback_only():
+    with runner.running_pipeline([]):
+        server = grpc.server(None)
+        port = server.add_insecure_port("[::]:0")
+        (bound,) = {c.laddr.ip for c in psutil.Process().net_connections() if c.laddr.port == port}
+        server.stop(0)
+    assert bound.endswith("127.0.0.1")
