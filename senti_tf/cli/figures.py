@@ -28,17 +28,14 @@ def define_result_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def one_source(arguments: list[str], report: str | None) -> str:
-    """The file to read. Also refuses a report that would replace it, or another file of data."""
+    """The file to read. Also refuses a report that would replace it."""
     if len(arguments) > 1:
         raise UserError(f"Found {len(arguments)} arguments. Give one file.")
     if not arguments and (sys.stdin is None or sys.stdin.isatty()):
         raise UserError("Nothing to read. Name a file.")
     source = next(iter(arguments), "-")
     if report:
-        path = Path(report).expanduser()
-        Output(path, "html").refuse_to_replace(source)
-        if path.suffix.lower() not in (".html", ".htm"):
-            raise UserError(f"{report}: a report is an HTML page. End its name in .html.")
+        Output(Path(report).expanduser(), "html").refuse_to_replace(source)
     return source
 
 

@@ -15,6 +15,7 @@ from senti_tf.data.in_memory import as_source
 from senti_tf.data.labelled import Example, LabelledSource, open_labelled, require_classes
 from senti_tf.data.options import ReadOptions
 from senti_tf.evaluation.models import as_predictor, model_name
+from senti_tf.evaluation.pages import check_report_path
 from senti_tf.evaluation.scorecard import Mistake, Scorecard
 from senti_tf.evaluation.strongest import Strongest
 from senti_tf.serving.batch_scoring import settle_topics
@@ -43,6 +44,7 @@ def evaluate(
     report: an HTML file to write.
     read_options: text_column, label_column, topic_column and encoding.
     """
+    check_report_path(report)
     if isinstance(labels, str | Mapping):
         read_options["labels"], labels = labels, None
     if topics is not None:

@@ -43,22 +43,19 @@ def confusion_matrix(gold: ArrayLike, predicted: ArrayLike, class_count: int) ->
 
 
 def class_scores(confusion: Counts) -> ClassScores:
-    """Precision, recall and F1 from confusion matrices [..., gold, predicted]."""
-    right = np.diagonal(confusion, axis1=-2, axis2=-1)
-    gold, predicted = confusion.sum(-1), confusion.sum(-2)
-    return ClassScores(
-        _ratio(right, predicted), _ratio(right, gold), _ratio(2 * right, gold + predicted)
-    )
+    return _class_scores(confusion.diagonal(), confusion.sum(1), confusion.sum(0))
 
 
 def scores(confusion: Counts, classes: Sequence[str]) -> dict[str, float]:
-    return {name: float(value) for name, value in _scores(confusion, classes).items()}
+    found = _scores(confusion.diagonal(), confusion.sum(1), confusion.sum(0), classes)
+    return {name: float(value) for name, value in found.items()}
 
 
 def intervals(confusion: Counts, classes: Sequence[str]) -> dict[str, tuple[float, float]]:
     """Seeded 95% percentile bootstrap interval of each score."""
-    resampled = _resample(confusion.ravel()).reshape(RESAMPLES, *confusion.shape)
-    return {name: _middle_95(values) for name, values in _scores(resampled, classes).items()}
+    gold, predicted = confusion.nonzero()
+    resampled = _weighted_scores(gold, predicted, _resample(confusion[gold, predicted]), classes)
+    return {name: _middle_95(values) for name, values in resampled.items()}
 
 
 def paired_difference(
@@ -73,13 +70,8 @@ def paired_difference(
     cells, counts = np.unique(_cells([gold, predicted_a, predicted_b], size), return_counts=True)
     weights = np.vstack([counts, _resample(counts)])  # row 0 is the sample itself
     truth, *systems = np.unravel_index(cells, (size,) * 3)
-
-    def score(predicted: NDArray[np.intp]) -> Floats:
-        confusions = np.zeros((len(weights), size, size), np.int64)
-        np.add.at(confusions, (np.arange(len(weights))[:, None], truth, predicted), weights)
-        return _scores(confusions, classes)[metric]
-
-    differences = score(systems[0]) - score(systems[1])
+    a, b = (_weighted_scores(truth, system, weights, classes)[metric] for system in systems)
+    differences = a - b
     return float(differences[0]), *_middle_95(differences[1:])
 
 
@@ -123,11 +115,33 @@ def share_interval(count: ArrayLike, total: ArrayLike) -> tuple[Floats, Floats]:
     return np.clip((centre - spread) / scale, 0, 1), np.clip((centre + spread) / scale, 0, 1)
 
 
-def _scores(confusion: Counts, classes: Sequence[str]) -> dict[str, Floats]:
-    per_class = class_scores(confusion)
-    gold, predicted = confusion.sum(-1), confusion.sum(-2)
+def _class_scores(right: Counts, gold: Counts, predicted: Counts) -> ClassScores:
+    return ClassScores(
+        _ratio(right, predicted), _ratio(right, gold), _ratio(2 * right, gold + predicted)
+    )
+
+
+def _weighted_scores(
+    gold: NDArray[np.intp], predicted: NDArray[np.intp], weights: Counts, classes: Sequence[str]
+) -> dict[str, Floats]:
+    """The scores [samples] when the pair (gold[i], predicted[i]) occurs weights[:, i] times."""
+
+    def totals(labels: NDArray[np.intp], weights: Counts) -> Counts:
+        by_class = np.zeros((len(classes), len(weights)), np.int64)
+        np.add.at(by_class, labels, weights.T)
+        return by_class.T
+
+    right = totals(gold, weights * (gold == predicted))
+    return _scores(right, totals(gold, weights), totals(predicted, weights), classes)
+
+
+def _scores(
+    right: Counts, gold: Counts, predicted: Counts, classes: Sequence[str]
+) -> dict[str, Floats]:
+    """From the number of right, gold and predicted rows, each [..., classes]."""
+    per_class = _class_scores(right, gold, predicted)
     result = {
-        "accuracy": _ratio(np.trace(confusion, axis1=-2, axis2=-1), gold.sum(-1)),
+        "accuracy": _ratio(right.sum(-1), gold.sum(-1)),
         "recall": _ratio(per_class.recall.sum(-1), (gold > 0).sum(-1)),
         "macro_f1": _ratio(per_class.f1.sum(-1), (gold + predicted > 0).sum(-1)),
     }

@@ -19,6 +19,9 @@ _SENTIMENT_COLOURS = {"negative": "#d55e00", "neutral": "#8a8f98", "positive": "
 _OTHER_COLOURS = ("#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#332288", "#882255", "#999933")
 _INK, _PALE = "#30343b", "#c9ced6"
 _CURVE_POINTS = 400
+# For ticks a year, month, day, hour, minute and second apart.
+_TICKS = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M"]
+_AXIS_NOTES = ["", "%Y", "%Y", *["%d %b %Y"] * 3]
 
 
 def class_colours(classes: Sequence[str]) -> list[str]:
@@ -67,10 +70,11 @@ def trend_plot(
     axes.set(ylabel="Share")
     volume.vlines(days, 0, rows, color=_PALE, linewidth=np.clip(300 / len(days), 0.5, 12))
     first, last = dates.date2num(span)
-    margin = 0.02 * (last - first) or 2
+    margin = 0.02 * (last - first)
     volume.set(xlim=(first - margin, last + margin), ylim=(0, None))
     locator = dates.AutoDateLocator(minticks=3)
-    volume.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
+    formatter = dates.ConciseDateFormatter(locator, formats=_TICKS, offset_formats=_AXIS_NOTES)
+    volume.xaxis.set(major_locator=locator, major_formatter=formatter)
     return _data_url(figure)
 
 

@@ -18,6 +18,7 @@ from senti_tf.errors import UserError
 from senti_tf.evaluation.dates import date_options
 from senti_tf.evaluation.grouping import choose_grouping
 from senti_tf.evaluation.models import as_predictor, model_name
+from senti_tf.evaluation.pages import check_report_path
 from senti_tf.evaluation.summary import Summary
 from senti_tf.evaluation.tally import Counted, Tally
 from senti_tf.evaluation.timeline import Timeline
@@ -48,6 +49,7 @@ def summarize(
     report: an HTML file to write.
     read_options: text_column, topic_column and encoding.
     """
+    check_report_path(report)
     asked, topics = _listed(by), _listed(topics)
     if "" in topics:
         raise UserError("A topic is empty. Name it, or give none for the overall sentiment.")

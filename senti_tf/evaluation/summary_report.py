@@ -67,7 +67,9 @@ def _trends(
             start = PERIODS[period].start(moment)
             for key in counts.keys() & {series, None}:
                 counts[key].setdefault(start, [0] * len(result.classes))[label] += count
-    every_start = [start for by_start in counts.values() for start in by_start]
+    every_start = {start for by_start in counts.values() for start in by_start}
+    if len(every_start) < 2:
+        return
     colours = plots.class_colours(result.classes)
     for key, by_start in counts.items():
         if starts := sorted(by_start):

@@ -54,7 +54,7 @@ def test_evaluation_report_shows_markup_as_text(browser, model, tmp_path):
     senti_tf.evaluate(source, model, report=tmp_path / "r.html")
 
     open_report(browser, tmp_path / "r.html", plots=2)
-    assert browser.title.endswith("<b>posts.csv")
+    assert browser.title == "Evaluation of <b>posts.csv"
     assert shown(browser, ".matrix thead th") == ["", *model.classes]
     assert shown(browser, ".matrix td") == list("101010100")
     first, second = shown(browser, "#errors td.post")
