@@ -11,6 +11,7 @@ import senti_tf
 from pipelines.behaviour.suite import run_cases, tally
 from senti_tf.cli.flags import define_model_flag
 from senti_tf.cli.main import run_command
+from senti_tf.errors import UserError
 
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
@@ -19,6 +20,8 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    if arguments:
+        raise UserError(f'Unexpected argument "{arguments[0]}". Name a model with --model.')
     outcomes = run_cases(senti_tf.load(flags.model))
     print("| Group | Passed | Cases | Rate |\n|---|--:|--:|--:|")
     for group, (passed, total) in tally(outcomes).items():
