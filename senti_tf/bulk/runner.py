@@ -11,6 +11,11 @@ from apache_beam.options.pipeline_options import PipelineOptions, StandardOption
 
 from senti_tf.errors import UserError
 
+_RUNNERS = {
+    "direct": "FnApiRunner",  # Beam's own choice would download the Prism binary
+    "dask": "apache_beam.runners.dask.dask_runner.DaskRunner",  # Beam has no short name for it
+}
+
 
 @contextlib.contextmanager
 def running_pipeline(arguments: Sequence[str]) -> Iterator[beam.Pipeline]:
@@ -18,8 +23,8 @@ def running_pipeline(arguments: Sequence[str]) -> Iterator[beam.Pipeline]:
     named = PipelineOptions(list(arguments)).view_as(StandardOptions).runner
     runner = (named or "DirectRunner").lower().removesuffix("runner")
     defaults = []
-    if runner == "direct":  # Beam would download the Prism binary
-        arguments = [*arguments, "--runner=FnApiRunner"]
+    if runner in _RUNNERS:
+        arguments = [*arguments, f"--runner={_RUNNERS[runner]}"]
     if runner.endswith("dask") and not any("--dask_npartitions" in given for given in arguments):
         defaults = ["--dask_partition_size=1"]  # else one worker takes 128 files
     try:

@@ -43,7 +43,8 @@ class ScoreRows(beam.PTransform):
         self._options = ReadOptions(text_column=text_column, topic_column=topic_column or "none")
         self._topics = (topics,) if isinstance(topics, str) else tuple(topics)
 
-    def expand(self, elements: beam.PCollection) -> Scored:
+    def expand(self, elements: beam.PCollection) -> Any:
+        """Returns a `Scored`. Beam would take that annotation for an element type, and warn."""
         outcomes = (
             elements
             | beam.BatchElements(min_batch_size=1024, max_batch_size=8192)

@@ -9,6 +9,7 @@ PREFIX.dead_letters-*.jsonl with the reason. Whatever follows "--" goes to Beam.
 """
 
 import itertools
+import logging
 
 from absl import flags as absl_flags
 
@@ -41,8 +42,10 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
             "Give files and --output, as in: senti-tf bulk 'in/*.csv' --output=out/posts"
         )
     require_extra("bulk", "apache_beam")
+    logging.disable(logging.WARNING)  # on import, Beam warns about its unused cloud clients
     from senti_tf.bulk import pipeline
 
+    logging.disable(logging.NOTSET)
     job = BulkJob(
         patterns,
         flags.output,
