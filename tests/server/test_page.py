@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 import requests
 
@@ -8,21 +5,6 @@ webdriver = pytest.importorskip("selenium.webdriver")
 from selenium.webdriver.support.wait import WebDriverWait  # noqa: E402
 
 CSS = "css selector"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    options.add_argument("--headless")
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
 
 
 def score(browser, url, text, topics=""):

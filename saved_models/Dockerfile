@@ -1,0 +1,10 @@
+FROM tensorflow/serving:2.20.0
+COPY . /models
+EXPOSE 8500 8501
+ENTRYPOINT ["tensorflow_model_server", \
+    "--port=8500", \
+    "--rest_api_port=8501", \
+    "--model_config_file=/models/models.config", \
+    "--model_config_file_poll_wait_seconds=30", \
+    "--enable_batching=true", \
+    "--batching_parameters_file=/models/batching_params.pbtxt"]

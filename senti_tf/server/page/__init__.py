@@ -1,0 +1,1 @@
+"""The try-it page's files. Being a package puts them in the wheel."""
