@@ -1,1 +1,1 @@
-"""Speed measurements. Run them with `python -m benchmarks.<name>`."""
+"""Speed and load measurements. `python -m benchmarks --help` lists them."""

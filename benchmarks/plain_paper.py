@@ -76,7 +76,8 @@ class PlainEnsemble:
             padding="post",
             truncating="post",
         )
-        votes = [network.predict(ids, batch_size=256, verbose=0) for network in self._networks]
+        batches = np.split(ids, range(256, len(ids), 256))
+        votes = [np.vstack([*map(network.predict_on_batch, batches)]) for network in self._networks]
         likelihoods = np.stack([model.score(tweets, len(tweets)) for model in self._skip_grams], 1)
         votes.append(scipy.special.softmax(likelihoods + self._log_prior, axis=1))
         return self._classes[np.mean(votes, axis=0).argmax(1)].tolist()

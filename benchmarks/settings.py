@@ -1,0 +1,33 @@
+"""The benchmarks' inputs. Each field is a flag."""
+
+import dataclasses
+from typing import Any
+
+_DATA = "../shared/data"
+
+
+def _flag(default: Any, help_text: str) -> Any:
+    return dataclasses.field(default=default, metadata={"help": help_text})
+
+
+@dataclasses.dataclass(frozen=True)
+class Settings:
+    scale: float = _flag(1.0, "Multiplies every row count and duration; try 0.01 first.")
+    train: tuple[str, ...] = _flag(
+        (f"{_DATA}/semeval/twitter-*-A.tsv",), "Globs of labelled files to train the peers on."
+    )
+    test: str = _flag(
+        f"{_DATA}/semeval/SemEval2017-task4-test.subtask-A.english.txt", "Labelled, for accuracy."
+    )
+    texts: tuple[str, ...] = _flag(
+        (f"{_DATA}/semeval/twitter-*-A.tsv", f"{_DATA}/unlabelled/tweeteval.txt.gz"),
+        "Globs of files with the texts to time.",
+    )
+    more_texts: tuple[str, ...] = _flag(
+        (f"{_DATA}/distant/sentiment140.csv.gz",), "Globs of files that fill the large inputs."
+    )
+    paper_model: str = _flag("", "A model trained with --preset=paper. Left out when empty.")
+    roberta: str = _flag("", "A three-class Hugging Face classifier. Left out when empty.")
+    roberta_sample: int = _flag(2000, "Test rows that RoBERTa's accuracy is measured on.")
+    cache: str = _flag("runs/benchmarks/cache", "Keeps trained peers and their accuracy.")
+    large_run_model: str = _flag("fast", "The model of the memory and bulk sections.")

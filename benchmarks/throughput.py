@@ -1,0 +1,98 @@
+"""Us and the peers, from raw strings to labels, with accuracy beside the rate."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from sklearn.metrics import balanced_accuracy_score
+
+from benchmarks.bench import BUNDLED, Bench, fingerprint
+from benchmarks.tables import Row, target
+from benchmarks.timing import Scorer, rates
+from senti_tf.extras import require_extra
+
+RATE, RECALL, OURS = "Texts a second", "Recall", "senti-tf "
+_PLAIN = "paper, plain Keras"
+_TARGETS = [
+    ("fast", "fastText", 2),
+    ("fast", "VADER", 6),
+    ("default", "RoBERTa-base", 100),
+    ("paper", _PLAIN, 3),
+]
+
+
+@dataclasses.dataclass(frozen=True)
+class _System:
+    name: str
+    score: Scorer
+    note: str = ""
+    test_rows: int | None = None  # None is all of them, 0 none
+    cache_key: str = ""  # for a system too slow to score on every run
+
+
+def measure(bench: Bench) -> list[Row]:
+    systems = [*_ours(bench), *_light_peers(bench), *_transformers(bench)]
+    found = rates({s.name: s.score for s in systems}, bench.tweets, 1.5 * bench.settings.scale)
+    rows: list[Row] = [
+        {
+            "System": system.name,
+            RATE: found[system.name].per_second,
+            "Cores used": round(found[system.name].cores, 1),
+            RECALL: _recall(bench, system),
+            "Test rows": len(bench.test[0][: system.test_rows]),
+            "Note": system.note,
+        }
+        for system in systems
+    ]
+    for model, peer, factor in _TARGETS:
+        if OURS + model in found and peer in found:
+            ratio = found[OURS + model].per_second / found[peer].per_second
+            rows.append(target(f"`{model}`, Python API, times {peer}", ratio, ">=", factor))
+    return rows
+
+
+def _ours(bench: Bench) -> Iterator[_System]:
+    def labels_of(model: str) -> Scorer:
+        return lambda texts: bench.model(model).predict(texts).labels
+
+    for name in BUNDLED:
+        yield _System(OURS + name, labels_of(name))
+    if bench.settings.paper_model:
+        yield _System(OURS + "paper", labels_of(bench.settings.paper_model))
+
+
+def _light_peers(bench: Bench) -> Iterator[_System]:
+    require_extra("benchmark", "fasttext", "vaderSentiment")
+    from benchmarks import peers, plain_paper
+
+    yield _System("fastText", peers.fasttext_bigrams(bench), "bigrams, untuned; one batch call")
+    yield _System("VADER", peers.vader())
+    yield _System("TF-IDF", peers.tf_idf(bench), "words and characters, logistic regression")
+    yield _System(_PLAIN, plain_paper.PlainEnsemble(*bench.train), "timed untrained", test_rows=0)
+
+
+def _transformers(bench: Bench) -> Iterator[_System]:
+    if not (folder := bench.settings.roberta):
+        return
+    require_extra("benchmark", "torch", "transformers", "onnx", "onnxruntime")
+    from benchmarks import roberta
+
+    key = fingerprint(folder, sorted(file.stat().st_mtime for file in Path(folder).glob("*")))
+    sample = bench.settings.roberta_sample
+    score, build = roberta.in_pytorch(folder, bench.tweets[-bench.scaled(64, least=8) :])
+    yield _System("RoBERTa-base", score, f"PyTorch, {build}", sample, key)
+    score = roberta.in_onnx_int8(folder, bench.cache / f"{key}.onnx")
+    yield _System("RoBERTa-base int8", score, "ONNX Runtime, dynamic quantisation", sample, key)
+
+
+def _recall(bench: Bench, system: _System) -> float | None:
+    texts, gold = (column[: system.test_rows] for column in bench.test)
+    if not texts:
+        return None
+    if not system.cache_key:
+        return balanced_accuracy_score(gold, system.score(texts))
+    cached = bench.cache / f"{fingerprint(system.name, system.cache_key, texts)}.json"
+    if not cached.exists():
+        cached.write_text(json.dumps(system.score(texts)))
+    return balanced_accuracy_score(gold, json.loads(cached.read_text()))

@@ -1,0 +1,75 @@
+"""Timing of calls and of whole programs."""
+
+import contextlib
+import dataclasses
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+Scorer = Callable[[list[str]], Any]
+SENTI_TF = Path(sys.executable).with_name("senti-tf")
+_ROUNDS = 3
+_WARM_UP_TEXTS = 256
+
+
+class Rate(NamedTuple):
+    per_second: float
+    cores: float  # CPU seconds per second
+
+
+def seconds(call: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    call(*arguments)
+    return time.perf_counter() - start
+
+
+def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> dict[str, Rate]:
+    """Medians of three rounds of about `duration` seconds, in which the scorers take turns.
+
+    No scorer sees a text twice, so a round is shorter when a third of the texts is too few.
+    """
+    warm_up = min(_WARM_UP_TEXTS, len(texts) // 50)
+    share = (len(texts) - 2 * warm_up) // _ROUNDS
+    sizes = {}
+    for name, score in scorers.items():
+        score(texts[-warm_up:])
+        guess = warm_up / seconds(score, texts[-2 * warm_up : -warm_up])
+        sizes[name] = min(share, max(warm_up, int(guess * duration)))
+
+    rounds: dict[str, list[Rate]] = {name: [] for name in scorers}
+    for start in range(0, _ROUNDS * share, share):
+        for name, score in scorers.items():
+            batch = texts[start : start + sizes[name]]
+            cpu = time.process_time()
+            wall = seconds(score, batch)
+            rounds[name].append(Rate(len(batch) / wall, (time.process_time() - cpu) / wall))
+    return {name: statistics.median_low(found) for name, found in rounds.items()}
+
+
+@dataclasses.dataclass(frozen=True)
+class Finished:
+    seconds: float
+    peak_megabytes: float
+    stderr: str
+
+
+def run_program(command: Sequence[str | Path], exit_code: int = 0) -> Finished:
+    """Memory is sampled: on Linux, a child's own high-water mark starts at its parent's."""
+    start = time.perf_counter()
+    peak = 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        stderr = None
+        while stderr is None:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                stderr = process.communicate(timeout=0.05)[1].decode()
+        if process.returncode != exit_code:
+            raise RuntimeError(f"{command} exited with {process.returncode}:\n{stderr}")
+    return Finished(time.perf_counter() - start, peak / 1e6, stderr)
