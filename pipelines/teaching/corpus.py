@@ -51,4 +51,6 @@ def transfer_rows(
         *[text for text in recent if text in captions][:_CAPTIONS],
         *fresh(distant)[:_DISTANT],
     ]
-    return [(text, given_topic.get(text, topic)) for text, topic in transfer.with_topics(texts, seed)]
+    return [
+        (text, given_topic.get(text, topic)) for text, topic in transfer.with_topics(texts, seed)
+    ]

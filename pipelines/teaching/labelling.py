@@ -21,6 +21,10 @@ _ROWS_PER_PART = 4_096
 _PIECES_PER_BATCH = 1_024
 
 
+def digest(value: object, salt: bytes = b"") -> str:
+    return hashlib.sha256(salt + ascii(value).encode()).hexdigest()[:16]
+
+
 def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
     """Rows of similar length, so that little is padding."""
     batch: list[int] = []
@@ -57,8 +61,7 @@ def label(source: str, rows: Iterable[tuple[str, str]], output: Path) -> None:
     parts = []
     remaining = iter(tqdm.tqdm(rows, desc="Labelling", unit=" texts", mininterval=5, disable=None))
     while chunk := list(itertools.islice(remaining, _ROWS_PER_PART)):
-        key = hashlib.sha256(weights.digest() + ascii(chunk).encode()).hexdigest()[:16]
-        parts.append(folder / f"{key}.jsonl.gz")
+        parts.append(folder / f"{digest(chunk, weights.digest())}.jsonl.gz")
         if not parts[-1].exists():
             lines = "".join(json.dumps(row) + "\n" for row in label_rows(teacher, chunk))
             with atomic_output(parts[-1]) as unfinished:

@@ -14,7 +14,11 @@ from senti_tf.data.labelled import SoftExample
 
 Probabilities = tuple[float, ...]
 CLASSES = ("negative", "neutral", "positive")
-_SURE = {"negative": (0.92, 0.06, 0.02), "neutral": (0.08, 0.84, 0.08), "positive": (0.02, 0.06, 0.92)}
+_SURE = {
+    "negative": (0.92, 0.06, 0.02),
+    "neutral": (0.08, 0.84, 0.08),
+    "positive": (0.02, 0.06, 0.92),
+}
 _OPPOSITE = {"negative": "positive", "positive": "negative"}
 _POLES = list(_OPPOSITE)
 
@@ -76,7 +80,9 @@ class RowMaker:
             name = self._pick(self._names)
             return name, self._pick(["", "", "", "@"]) + name
         noun = self._pick(phrases.NOUNS)
-        return noun, self._pick(["the ", "the ", "the ", "their ", "my ", "this ", "the new ", ""]) + noun
+        return noun, self._pick(
+            ["the ", "the ", "the ", "their ", "my ", "this ", "the new ", ""]
+        ) + noun
 
     def _adjective(self, polarity: str, common: bool = False) -> str:
         rare = not common and self._sometimes(0.25)
@@ -101,7 +107,11 @@ class RowMaker:
         yield SoftExample(text, clause.topic if self._sometimes(0.3) else "", clause.toward_topic)
 
     def _two_labels(self) -> list[str]:
-        return self._chance.sample(_POLES, 2) if self._sometimes(0.55) else self._chance.choices(CLASSES, k=2)
+        return (
+            self._chance.sample(_POLES, 2)
+            if self._sometimes(0.55)
+            else self._chance.choices(CLASSES, k=2)
+        )
 
     def _two_written(self) -> Iterator[SoftExample]:
         return self._joined(*(self._written(label) for label in self._two_labels()))

@@ -21,7 +21,9 @@ _MORE_MENTIONS = re.compile(r"(@user )(?:@user )+")
 def readable(text: str) -> str:
     """Spells a tweet the way an encoder trained on prose reads best."""
     text = _MORE_MENTIONS.sub(r"\1", _URL.sub("http", html.unescape(text)))
-    text = emoji.replace_emoji(text, lambda _, about: f" ({about['en'].strip(':')}) ".replace("_", " "))
+    text = emoji.replace_emoji(
+        text, lambda _, about: f" ({about['en'].strip(':')}) ".replace("_", " ")
+    )
     return " ".join(text.split())
 
 
@@ -62,7 +64,9 @@ class Teacher(torch.nn.Module):
             return_tensors="pt",
         )
         starts, ends = batch.pop("offset_mapping").unbind(-1)
-        found = [text.lower().find(topic.lower()) for text, topic in zip(texts, topics, strict=True)]
+        found = [
+            text.lower().find(topic.lower()) for text, topic in zip(texts, topics, strict=True)
+        ]
         first = torch.tensor(found)[:, None]
         last = first + torch.tensor([len(topic) for topic in topics])[:, None]
         inside = ((first >= 0) & (ends > first) & (starts < last))[..., None]

@@ -22,10 +22,10 @@ NOUNS = _items("""
 ADJECTIVES = {
     "positive": _items("""
         good|great|excellent|amazing|awesome|fantastic|wonderful|brilliant|superb|lovely|perfect
-        nice|beautiful|gorgeous|stunning|delicious|tasty|friendly|helpful|fast|quick|smooth
-        reliable|comfortable|clean|fun|enjoyable|impressive|outstanding|incredible|solid|pleasant
-        charming|polite|fresh|easy to use|worth it|satisfying|useful|exciting|fabulous|terrific
-        flawless|top notch|first class|spot on|delightful|responsive|intuitive|elegant|cool|happy
+        nice|beautiful|gorgeous|stunning|delicious|tasty|friendly|helpful|fast|quick|smooth|reliable
+        comfortable|clean|fun|enjoyable|impressive|outstanding|incredible|solid|pleasant|charming
+        polite|fresh|easy to use|worth it|satisfying|useful|exciting|fabulous|terrific|flawless
+        top notch|first class|spot on|delightful|responsive|intuitive|elegant|cool|happy
     """),
     "negative": _items("""
         bad|awful|terrible|horrible|dreadful|poor|useless|rubbish|trash|garbage|disgusting|gross
@@ -40,17 +40,19 @@ OPINIONS = {
         {t} {be} {adj}|{t} {be} {adj}|{t} {be} {adj}|{t} looks {adj}|{t} has been {adj}
         {t} feels {adj}|I found {t} {adj}|I think {t} {be} {adj}|{t} turned out {adj}|{t}: {adj}
         I love {t}|love {t}|loving {t}|we loved {t}|I really like {t}|I adore {t}|we enjoyed {t}
-        {t} rocks|{t} works perfectly|{t} works well|{t} made my day|{t} nailed it|{t} did a {adj} job
-        so happy with {t}|impressed by {t}|big fan of {t}|thank you {t}|{t} {be} the best|{t} {be} a joy
-        I recommend {t}|{t} blew me away|well done {t}|{t} keeps getting better|pleased with {t}
+        {t} rocks|{t} works perfectly|{t} works well|{t} made my day|{t} nailed it
+        {t} did a {adj} job|so happy with {t}|impressed by {t}|big fan of {t}|thank you {t}
+        {t} {be} the best|{t} {be} a joy|I recommend {t}|{t} blew me away|well done {t}
+        {t} keeps getting better|pleased with {t}
     """),
     "negative": _items("""
         {t} {be} {adj}|{t} {be} {adj}|{t} {be} {adj}|{t} looks {adj}|{t} has been {adj}
         {t} feels {adj}|I found {t} {adj}|I think {t} {be} {adj}|{t} turned out {adj}|{t}: {adj}
         I hate {t}|hate {t}|we hated {t}|I dislike {t}|I can't stand {t}|{t} sucks|{t} stinks
         {t} keeps crashing|{t} ruined my day|{t} let me down|{t} did a {adj} job|fed up with {t}
-        disappointed with {t}|sick of {t}|{t} {be} the worst|{t} {be} a joke|{t} {be} a mess|shame on {t}
-        {t} {be} a nightmare|{t} {be} a disaster|avoid {t}|{t} drives me mad|{t} keeps getting worse
+        disappointed with {t}|sick of {t}|{t} {be} the worst|{t} {be} a joke|{t} {be} a mess
+        shame on {t}|{t} {be} a nightmare|{t} {be} a disaster|avoid {t}|{t} drives me mad
+        {t} keeps getting worse
     """),
 }
 NEGATIONS = {
@@ -58,24 +60,27 @@ NEGATIONS = {
         {t} {be} not {opp} at all|{t} {be}n't {opp} at all|{t} {be} not {opp}|{t} {be}n't {opp}
         {t} {be} never {opp}|{t} never disappoints|{t} didn't disappoint|{t} has never let me down
         no problems with {t}|no complaints about {t}|can't fault {t}|I don't regret choosing {t}
-        can't get enough of {t}|couldn't be happier with {t}|nothing {opp} about {t}|not {opp} at all
+        can't get enough of {t}|couldn't be happier with {t}|nothing {opp} about {t}
+        not {opp} at all
     """),
     "negative": _items("""
         {t} {be} not {opp}|{t} {be}n't {opp}|{t} {be} not {opp} at all|{t} {be}nt {opp}|not {opp}
         {t} {be} never {opp}|{t} {be} no longer {opp}|{t} doesn't look {opp}|{t} {be} far from {opp}
         {t} {be} hardly {opp}|I don't think {t} {be} {opp}|nothing {opp} about {t}|I'm not {opp}
         I don't like {t}|I do not love {t}|didn't enjoy {t}|we did not like {t}|never liked {t}
-        not happy with {t}|not impressed by {t}|not a fan of {t}|wouldn't recommend {t}|{t} {be} no good
-        can't recommend {t}|I am not satisfied with {t}|{t} has not been {opp}|that was not a {opp} day
+        not happy with {t}|not impressed by {t}|not a fan of {t}|wouldn't recommend {t}
+        {t} {be} no good|can't recommend {t}|I am not satisfied with {t}|{t} has not been {opp}
+        that was not a {opp} day
     """),
 }
 COMPLAINTS = _items("""
-    {t} doesn't {work}|{t} does not {work}|{t} won't {work}|{t} still doesn't {work}|{t} fails to {work}
-    I can't get {t} to {work}|{t} didn't {work} today|{t} is not working|{t} has stopped working
-    {t} never arrived|{t} still hasn't arrived|I haven't received {t} yet|{t} is missing|{t} is down
-    I was charged twice for {t}|I'm still waiting for {t}|I am unable to access {t}|I can't open {t}
-    {t} shows an error|{t} freezes every time|{t} arrived damaged|{t} is late again|{t} times out
-    nobody has replied about {t}|I was sent the wrong {t}|{t} keeps logging me out|{t} was cancelled
+    {t} doesn't {work}|{t} does not {work}|{t} won't {work}|{t} still doesn't {work}
+    {t} fails to {work}|I can't get {t} to {work}|{t} didn't {work} today|{t} is not working
+    {t} has stopped working|{t} never arrived|{t} still hasn't arrived|I haven't received {t} yet
+    {t} is missing|{t} is down|I was charged twice for {t}|I'm still waiting for {t}
+    I am unable to access {t}|I can't open {t}|{t} shows an error|{t} freezes every time
+    {t} arrived damaged|{t} is late again|{t} times out|nobody has replied about {t}
+    I was sent the wrong {t}|{t} keeps logging me out|{t} was cancelled
 """)
 FAULTY_THINGS = _items("""
     order|parcel|refund|account|invoice|link|page|form|button|download|video|code|card|printer
@@ -96,8 +101,9 @@ FACTS = _items("""
 DAYS = _items("Monday|Tuesday|Wednesday|Thursday|Friday|Saturday|Sunday|the 3rd|March 12")
 
 CONTRASTS = _items("""
-    {} but {}|{}, but {}|{}, but {}|{}. But {}|{}, however {}|{}; however, {}|{}, though {}|{} while {}
-    {}, whereas {}|{}, yet {}|although {}, {}|while {}, {}|even though {}, {}|{}... but {}
+    {} but {}|{}, but {}|{}, but {}|{}. But {}|{}, however {}|{}; however, {}|{}, though {}
+    {} while {}|{}, whereas {}|{}, yet {}|although {}, {}|while {}, {}|even though {}, {}
+    {}... but {}
 """)
 JOINS = _items("{}. {}|{}. {}.|{}, {}|{} and {}|{}, and {}|{}; {}|{}! {}|{} - {}|{}... {}")
 COMPARISONS = _items("""

@@ -119,7 +119,7 @@ class _Tally:
         import pyarrow.compute as pc
         from tqdm import tqdm
 
-        from senti_tf.cli.result_table import LITTLE_KNOWN
+        from senti_tf.serving.result import LITTLE_KNOWN
 
         with tqdm(total=total, unit=" rows", unit_scale=True, disable=quiet or None) as bar:
             for scored in batches:

@@ -8,8 +8,8 @@ from typing import IO, Any
 
 from senti_tf.cli.terminal import printable
 from senti_tf.data.scored import ScoredBatch
+from senti_tf.serving.result import LITTLE_KNOWN
 
-LITTLE_KNOWN = 0.5
 _MAX_SHOWN_CHARACTERS = 1000
 _MIN_TEXT_WIDTH = 24
 _RED, _GREEN, _YELLOW, _BOLD = "31", "32", "33", "1"

@@ -13,8 +13,9 @@ from absl import flags as absl_flags
 
 from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.terminal import printable
-from senti_tf.config import PRESETS, Config
+from senti_tf.config import Config
 from senti_tf.errors import UserError
+from senti_tf.presets import PRESETS
 
 _LISTS = {
     "train": "Labelled files to learn from.",
@@ -53,8 +54,7 @@ def config_changes(flags: absl_flags.FlagValues) -> dict[str, Any]:
     changes = {field.name: flags[field.name].value for field in dataclasses.fields(Config)}
     if widths := changes["cnn_widths"]:
         changes["cnn_widths"] = [int(width) if width.isdecimal() else width for width in widths]
-    changes = {name: value for name, value in changes.items() if value is not None}
-    return changes
+    return {name: value for name, value in changes.items() if value is not None}
 
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
@@ -73,7 +73,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         raise UserError(f'Unexpected argument "{arguments[0]}". Name files with --train=FILE,FILE.')
     for name in ("train", "run_dir"):
         if not flags[name].value:
-            raise UserError(f"--{name} is missing. Usage: senti-tf train --train=FILE --run_dir=DIR")
+            raise UserError(
+                f"--{name} is missing. Usage: senti-tf train --train=FILE --run_dir=DIR"
+            )
     changes = config_changes(flags)
     if not flags.init_from:
         PRESETS[flags.preset or "default"].changed(changes)  # fails before TensorFlow loads

@@ -100,7 +100,10 @@ def parse_ids(batch: tf.Tensor) -> dict[str, Any]:
         },
     )
     return parsed | {
-        **{name: tf.cast(parsed[name].values, tf.int32) for name in ("ids", "positions", "topic_ids")},
+        **{
+            name: tf.cast(parsed[name].values, tf.int32)
+            for name in ("ids", "positions", "topic_ids")
+        },
         "lengths": parsed["ids"].row_lengths(),
         "topic_lengths": parsed["topic_ids"].row_lengths(),
         "topic_index": tf.range(tf.size(batch)),

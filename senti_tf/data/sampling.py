@@ -55,6 +55,8 @@ def balanced_sample(
         elif (slot := int(chance.random() * seen[label])) < per_class:
             reservoir[slot] = row
     size = min(map(len, reservoirs.values()), default=0)
-    sample = [(label, row) for label in reservoirs for row in chance.sample(reservoirs[label], size)]
+    sample = [
+        (label, row) for label in reservoirs for row in chance.sample(reservoirs[label], size)
+    ]
     chance.shuffle(sample)
     return sample

@@ -44,7 +44,11 @@ def load(path: Path, limit: int) -> KeyedVectors:
             len(second) == int(first[1]) + 1 and all(field.isascii() for field in second[1:])
         )
         vectors = KeyedVectors.load_word2vec_format(
-            path, binary=not is_text, no_header=not has_header, limit=limit, unicode_errors="replace"
+            path,
+            binary=not is_text,
+            no_header=not has_header,
+            limit=limit,
+            unicode_errors="replace",
         )
         if not vectors.vectors.size or not np.isfinite(vectors.vectors.sum()):
             raise ValueError("it has no vectors, or some that are not finite")

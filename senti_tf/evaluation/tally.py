@@ -17,8 +17,8 @@ from senti_tf.data.scored import ScoredBatch
 from senti_tf.evaluation.dates import Readings
 from senti_tf.evaluation.strongest import Strongest
 from senti_tf.evaluation.summary import Post, Series
+from senti_tf.serving.result import LITTLE_KNOWN
 
-LITTLE_KNOWN = 0.5
 TYPICAL_POSTS = 3  # for each series and class
 
 

@@ -10,9 +10,9 @@ from senti_tf.layers.packed_recurrence import PackedRecurrence, State
 class ClippedGRU(PackedRecurrence):
     """A GRU in which the gradients of both projections are clamped:
 
-        [xr, xu, xc] = x W + b,  [hr, hu, hc] = h U
-        r = sigmoid(xr + hr),  u = sigmoid(xu + hu)
-        h' = (1 - u) * h + u * tanh(xc + r * hc)
+    [xr, xu, xc] = x W + b,  [hr, hu, hc] = h U
+    r = sigmoid(xr + hr),  u = sigmoid(xu + hu)
+    h' = (1 - u) * h + u * tanh(xc + r * hc)
     """
 
     gates = 3

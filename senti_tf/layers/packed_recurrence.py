@@ -71,24 +71,26 @@ class PackedRecurrence(keras.layers.Layer):
         vectors: tf.Tensor,  # float32 [distinct, embed]
         index: tf.Tensor,  # int32 [tokens]
         lengths: tf.Tensor,  # int32 [batch]
-        token_positions: tf.Tensor,  # int32 [tokens]
+        token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
     ) -> tf.Tensor:
         order, step_sizes = self._time_major(lengths)
-        projected = tf.nn.bias_add(vectors @ self.kernel.value, self.bias.value)
-        inputs = tf.gather(projected, tf.gather(index, order))
+        bias, terms = tf.convert_to_tensor(self.bias.value), []
         if self.positions:
             position_bias = tf.convert_to_tensor(self.position_bias.value)
-            inputs += tf.gather(position_bias, tf.gather(token_positions, order))
-        outputs = self._scan(inputs, step_sizes)
+            if token_positions is None:
+                bias += position_bias[0]
+            else:
+                terms.append((position_bias, tf.gather(token_positions, order)))
+        terms.append((tf.nn.bias_add(vectors @ self.kernel.value, bias), tf.gather(index, order)))
+        outputs = self._scan(packing.sum_of_rows(terms), step_sizes)
 
-        if self.pooling == "max":
-            rows = tf.gather(packing.row_ids(lengths), order)
-            # Outputs lie above -1, so the floor only touches empty texts.
-            return tf.maximum(tf.math.unsorted_segment_max(outputs, rows, tf.size(lengths)), -1.0)
-        final = tf.cumsum(lengths) - (lengths if self.backwards else 1)
-        final = tf.where(lengths > 0, final, tf.size(order))
-        place = tf.pad(tf.math.invert_permutation(order) + 1, [[0, 1]])
-        return tf.gather(tf.pad(outputs, [[1, 0], [0, 0]]), tf.gather(place, final))
+        place = tf.math.invert_permutation(order)
+        rows = packing.row_ids(lengths)
+        if self.pooling == "last":
+            rows = packing.true_at(lengths > 0)
+            final = tf.cumsum(lengths) - (lengths if self.backwards else 1)
+            place = tf.gather(place, tf.gather(final, rows))
+        return packing.max_by_row(tf.gather(outputs, place), rows, lengths)
 
     def _time_major(self, lengths: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """The tokens in the order that the steps take them, and how many each step takes."""

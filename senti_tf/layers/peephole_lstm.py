@@ -12,11 +12,11 @@ from senti_tf.layers.packed_recurrence import PackedRecurrence, State
 class PeepholeLSTM(PackedRecurrence):
     """An LSTM with peepholes, whose gradient is clipped inside the gates:
 
-        [zi, zf, zc, zo] = x W + h U + b        the gradient of this sum is clamped
-        i = sigmoid(zi + pi * c)
-        f = sigmoid(zf + pf * c)
-        c' = f * c + i * tanh(zc)
-        h' = sigmoid(zo + po * c') * tanh(c')
+    [zi, zf, zc, zo] = x W + h U + b        the gradient of this sum is clamped
+    i = sigmoid(zi + pi * c)
+    f = sigmoid(zf + pf * c)
+    c' = f * c + i * tanh(zc)
+    h' = sigmoid(zo + po * c') * tanh(c')
     """
 
     gates = 4

@@ -38,46 +38,43 @@ class PooledConvolution(keras.layers.Layer):
         vectors: tf.Tensor,  # float32 [distinct, embed]
         index: tf.Tensor,  # int32 [tokens]
         lengths: tf.Tensor,  # int32 [batch]
-        token_positions: tf.Tensor,  # int32 [tokens]
+        token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
     ) -> tf.Tensor:
+        starts = tf.cumsum(lengths, exclusive=True)
         if self.max_tokens:
-            starts = tf.cumsum(lengths, exclusive=True)
             lengths = tf.minimum(lengths, self.max_tokens)
-            kept = packing.ranges(starts, starts + lengths)
-            index, token_positions = tf.gather(index, kept), tf.gather(token_positions, kept)
+            index = tf.gather(index, packing.ranges(starts, starts + lengths))
 
         # Lay the texts out with a gap of zero rows around each; every offset starts a window.
         gap = self.width - 1
         window_rows = packing.row_ids(lengths + gap)
         windows = tf.size(window_rows)
         places = tf.range(tf.size(index)) + gap * (packing.row_ids(lengths) + 1)
-        laid_out = tf.math.unsorted_segment_sum(index + 1, places, windows + gap)
-        terms = tf.reshape(tf.pad(vectors, [[1, 0], [0, 0]]) @ self.kernel.value, [-1, self.filters])
-        sums = tf.add_n(
-            [
-                tf.gather(terms, laid_out[k : k + windows] * self.width + k)
-                for k in range(self.width)
-            ]
-            + self._position_terms(token_positions, lengths, window_rows)
-        )
-        # The bias and the ReLU keep order, so they can wait until after the pooling.
-        pooled = tf.math.unsorted_segment_max(sums, window_rows, tf.size(lengths))
-        return tf.nn.relu(pooled + self.bias.value)
+        laid_out = tf.math.unsorted_segment_sum((index + 1) * self.width, places, windows + gap)
+        projected = tf.pad(vectors, [[1, 0], [0, 0]]) @ self.kernel.value
+        projected = tf.reshape(projected, [-1, self.filters])
+        terms = [(projected, laid_out[k : k + windows] + k) for k in range(self.width)]
 
-    def _position_terms(
-        self, token_positions: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor
-    ) -> list[tf.Tensor]:
-        if not self.positions:
-            return []
+        bias = tf.convert_to_tensor(self.bias.value)
+        if self.positions:
+            position_bias = tf.convert_to_tensor(self.position_bias.value)
+            if token_positions is None:
+                bias += position_bias[0]
+            else:
+                middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
+                terms.append((position_bias, tf.gather(tf.pad(token_positions, [[0, 1]]), middles)))
+        # The bias and the ReLU keep order, so they can wait until after the pooling.
+        pooled = packing.max_by_row(packing.sum_of_rows(terms), window_rows, lengths)
+        return tf.nn.relu(pooled + bias)
+
+    def _middles(
+        self, starts: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor, no_token: tf.Tensor
+    ) -> tf.Tensor:
+        """Each window's middle token or, where it hangs over an end, the nearest one."""
         gap = self.width - 1
-        middle = tf.range(tf.size(window_rows)) - gap * window_rows - gap // 2
-        # A window that hangs over an end takes the nearest word; an empty text takes position 0.
-        ends = tf.cumsum(lengths)
-        first = tf.where(lengths > 0, ends - lengths, tf.size(token_positions))
-        middle = tf.minimum(middle, tf.gather(ends - 1, window_rows))
-        middle = tf.maximum(middle, tf.gather(first, window_rows))
-        codes = tf.gather(tf.pad(token_positions, [[0, 1]]), middle)
-        return [tf.gather(tf.convert_to_tensor(self.position_bias.value), codes)]
+        offsets = packing.ranges(tf.fill(tf.shape(lengths), -(gap // 2)), lengths + gap - gap // 2)
+        offsets = tf.maximum(tf.minimum(offsets, tf.gather(lengths - 1, window_rows)), 0)
+        return tf.gather(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
 
     def get_config(self) -> dict[str, Any]:
         names = ("width", "filters", "max_tokens", "positions")

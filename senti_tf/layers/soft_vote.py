@@ -31,7 +31,9 @@ class SoftVote(keras.layers.Layer):
         _, members, classes = logits_shape
         shapes = Vote((members,), (members,), (), (classes,))
         for name, shape in shapes._asdict().items():
-            self.add_weight(shape, "zeros" if name == "bias" else "ones", trainable=False, name=name)
+            self.add_weight(
+                shape, "zeros" if name == "bias" else "ones", trainable=False, name=name
+            )
 
     def call(self, logits: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         return soft_vote(logits, Vote(*(weight.value for weight in self.weights)))

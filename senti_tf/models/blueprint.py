@@ -30,7 +30,10 @@ class Blueprint:
 
 def integer_inputs(*names: str) -> dict[str, keras.KerasTensor]:
     """Inputs named for fields of `text.encoder.Encoded`."""
-    return {name: keras.Input((), dtype="int32", name=name) for name in names}
+    return {
+        name: keras.Input((), dtype="int32", name=name, optional=name == "positions")
+        for name in names
+    }
 
 
 def apply(model: keras.Model, features: Mapping[str, Any], training: bool = False) -> Any:

@@ -29,7 +29,7 @@ def build_ensemble(
     topic_table: NDArray[Any],
     vote: Vote | None = None,
 ) -> keras.Model:
-    """Outputs `probabilities` [batch, classes]; `members` and `logits` [batch, members, classes]."""
+    """Gives `probabilities` [batch, classes], `members` and `logits` [batch, members, classes]."""
     members = []
     for name, trained in member_weights.items():
         if name == "bayes":

@@ -34,7 +34,9 @@ def _effects(text: str, result: Result, first_row: int) -> list[WordEffect]:
     words = text.split()
     effects = [0.0] * len(words)
     for row, gap in enumerate(_gaps(text), first_row + 1):
-        effects[gap.start : gap.stop] = [float(values[first_row] - values[row]) / len(gap)] * len(gap)
+        effects[gap.start : gap.stop] = [float(values[first_row] - values[row]) / len(gap)] * len(
+            gap
+        )
     return list(map(WordEffect, words, effects))
 
 
@@ -52,5 +54,7 @@ def explain(
             trials += _trials(text)
             owners += [owner] * (len(trials) - len(owners))
         result = predict(trials, None if topics is None else topics[owners])
-        explained += [_effects(text, result, row) for text, row in zip(chunk, first_rows, strict=True)]
+        explained += [
+            _effects(text, result, row) for text, row in zip(chunk, first_rows, strict=True)
+        ]
     return explained

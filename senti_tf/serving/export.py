@@ -34,7 +34,9 @@ def _in_slices(
     sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
     sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
     total = tf.reduce_sum(sizes)
-    count = 2 * (total // (2 * slice_bytes)) + 1 + tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
+    count = (
+        2 * (total // (2 * slice_bytes)) + 1 + tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
+    )
     bounds = tf.raw_ops.UpperBound(
         sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
     )[0]
@@ -65,7 +67,7 @@ def _signatures(
     classes = blueprint.classes
     widths = [len(classes)] * (1 + len(config.members)) + [1, 1, 1]
     # A lone CNN does little per token, so it takes larger slices to cover each op's fixed cost.
-    slice_bytes = 100_000 if config.members == ("cnn",) else 30_000
+    slice_bytes = 60_000 if config.members == ("cnn",) else 30_000
 
     def score(*columns: tf.Tensor) -> tf.Tensor:
         encoded = encoder(*columns)

@@ -13,7 +13,11 @@ def score_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
     """A header, then a row for the starting model, if any, and for each split."""
     splits = {"validation": metrics["validation"], **metrics["test"]}
     if "before" in metrics:
-        splits = {"validation, before": metrics["before"], "validation, after": splits.pop("validation"), **splits}
+        splits = {
+            "validation, before": metrics["before"],
+            "validation, after": splits.pop("validation"),
+            **splits,
+        }
     names = [name for name in _METRICS if name in metrics["validation"]]
     return [["data", *names]] + [
         [split, *(f"{scores[name]:.3f}" for name in names)] for split, scores in splits.items()

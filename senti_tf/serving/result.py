@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import pandas as pd
 
+# Below this `known`, a text is probably in another language.
+LITTLE_KNOWN = 0.5
+
 
 class WordEffect(NamedTuple):
     """How far the answer falls when one word is left out."""

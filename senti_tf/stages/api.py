@@ -5,16 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow.parquet
+
 from senti_tf.data.atomic import atomic_output
+from senti_tf.data.in_memory import as_source
 from senti_tf.data.options import ReadOptions
-from senti_tf.errors import UserError
 from senti_tf.serving.manifest import find_model
 from senti_tf.stages import pusher
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.runner import exclusive
 from senti_tf.stages.wiring import Pipeline
 
-Source = Any  # a path, "tfds:NAME/SPLIT" or a pandas DataFrame
+Source = Any  # a path, "tfds:NAME/SPLIT", a DataFrame, or a dict of columns
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,14 +32,13 @@ def _as_files(given: Source | Sequence[Source], role: str, run_dir: Path) -> tup
     """A data frame is saved first, so that it is cached by its contents like any file."""
     files = []
     for index, source in enumerate(given if isinstance(given, list | tuple) else [given]):
-        if hasattr(source, "to_parquet"):
-            frame, source = source, run_dir / "frames" / f"{role}-{index}.parquet"
+        if source is None:
+            continue
+        if not isinstance(source := as_source(source), str):
+            table, source = source, str(run_dir / "frames" / f"{role}-{index}.parquet")
             with atomic_output(source) as unfinished:
-                frame.rename(columns=str).astype("string").to_parquet(unfinished, index=False)
-        if isinstance(source, str | Path):
-            files.append(str(source))
-        elif source is not None:
-            raise UserError(f"{role} is of type {type(source).__name__}. Pass paths or DataFrames.")
+                pyarrow.parquet.write_table(table, unfinished)
+        files.append(source)
     return tuple(files)
 
 
@@ -60,7 +61,9 @@ def train(
     `settings` are config fields (`epochs=3`) and reading options (`text_column="body"`).
     Raises UserError for a mistake, and ModelRejectedError for a model that is not fit to push.
     """
-    reading = {f.name: settings.pop(f.name) for f in dataclasses.fields(ReadOptions) if f.name in settings}
+    reading = {
+        f.name: settings.pop(f.name) for f in dataclasses.fields(ReadOptions) if f.name in settings
+    }
     base = find_model(init_from) if init_from else None
     config = choose_config(preset, base, settings)
     run_dir = Path(run_dir).expanduser()

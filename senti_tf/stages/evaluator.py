@@ -33,7 +33,9 @@ class _Rows:
     @classmethod
     def read(cls, folder: Path) -> "_Rows":
         batches = records.text_batches(folder)
-        columns = [(b["text"].numpy(), b["topic"].numpy(), np.argmax(b["target"], 1)) for b in batches]
+        columns = [
+            (b["text"].numpy(), b["topic"].numpy(), np.argmax(b["target"], 1)) for b in batches
+        ]
         return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
     def arguments(self, model: Predictor) -> tuple[NDArray[Any], NDArray[Any] | None]:

@@ -19,12 +19,16 @@ CONFIG_GROUPS = ("seed", "examples")
 _log = logging.getLogger(__name__)
 
 
-def _one_hot(examples: Iterable[labelled.Example], classes: Sequence[str]) -> Iterator[records.TextRow]:
+def _one_hot(
+    examples: Iterable[labelled.Example], classes: Sequence[str]
+) -> Iterator[records.TextRow]:
     targets = {name: [float(name == other) for other in classes] for name in classes}
     return (records.TextRow(row.text, row.topic, targets[row.label]) for row in examples)
 
 
-def _distant_examples(job: Job, options: ReadOptions, classes: Sequence[str]) -> list[labelled.Example]:
+def _distant_examples(
+    job: Job, options: ReadOptions, classes: Sequence[str]
+) -> list[labelled.Example]:
     source = job.options["distant"]
     if labelled.has_labels(source, options):
         rows = labelled.open_labelled(source, options)
@@ -104,6 +108,10 @@ def run(job: Job) -> None:
                 "aside. Give more rows, and different files for training, validation and testing."
             )
         if overlap.get(split):
-            _log.info("Dropped %d %s rows that repeat a validation or test text.", overlap[split], split)
-    (job.output / "task.json").write_text(json.dumps({"classes": classes, "has_topics": has_topics}))
+            _log.info(
+                "Dropped %d %s rows that repeat a validation or test text.", overlap[split], split
+            )
+    (job.output / "task.json").write_text(
+        json.dumps({"classes": classes, "has_topics": has_topics})
+    )
     (job.output / "report.json").write_text(json.dumps({"overlap": overlap}))

@@ -12,8 +12,8 @@ from senti_tf.data import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.models.ensemble import build_ensemble
-from senti_tf.serving.stored_weights import read_weights
 from senti_tf.serving.manifest import Manifest
+from senti_tf.serving.stored_weights import read_weights
 from senti_tf.stages.runner import Job
 from senti_tf.text import packing, vocabulary
 from senti_tf.text.encoder import TextEncoder
@@ -33,7 +33,9 @@ def _with_new_words(job: Job, table: np.ndarray) -> np.ndarray:
     return np.concatenate([table, means])
 
 
-def _class_map(job: Job, trained: weights.Weights, blueprint: Blueprint, old: list[str]) -> np.ndarray:
+def _class_map(
+    job: Job, trained: weights.Weights, blueprint: Blueprint, old: list[str]
+) -> np.ndarray:
     """A linear map from the old logits, and a constant, to the new: [old classes + 1, classes]."""
     if set(blueprint.classes) <= set(old):
         return np.eye(len(old) + 1)[:, [old.index(name) for name in blueprint.classes]]

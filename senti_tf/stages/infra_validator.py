@@ -12,7 +12,13 @@ from senti_tf.stages.runner import Job
 
 
 def run(job: Job) -> None:
-    command = [sys.executable, "-P", serving_check.__file__, job.inputs["model"], job.inputs["expected"]]
+    command = [
+        sys.executable,
+        "-P",
+        serving_check.__file__,
+        job.inputs["model"],
+        job.inputs["expected"],
+    ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]

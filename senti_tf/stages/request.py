@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from senti_tf.config import ARCHITECTURE, FINE_TUNING, NETWORKS, PRESETS, Config
+from senti_tf.config import NETWORKS, Config
 from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
 from senti_tf.errors import UserError
+from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
 from senti_tf.serving.manifest import Manifest
 
 ROLES = ("train", "val", "test", "distant", "soft_labels")
@@ -65,7 +66,9 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
     fixed = [name for name in ARCHITECTURE if getattr(config, name) != getattr(inherited, name)]
     if set(config.members).intersection(NETWORKS).difference(inherited.members):
         fixed.append("members")
-    if preset and any(getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in ARCHITECTURE):
+    if preset and any(
+        getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in ARCHITECTURE
+    ):
         fixed.append("preset")
     if fixed:
         raise UserError(

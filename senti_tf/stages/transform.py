@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from senti_tf.data import records, vectors
 from senti_tf.errors import UserError
 from senti_tf.models.blueprint import Blueprint
-from senti_tf.serving.stored_weights import read_weights
 from senti_tf.serving.manifest import Manifest
+from senti_tf.serving.stored_weights import read_weights
 from senti_tf.stages.runner import Job
 from senti_tf.text import mentions, packing, patterns, tokenizer, vocabulary
 from senti_tf.text.encoder import TextEncoder
@@ -104,18 +104,21 @@ def _from_base(
     return words, blueprint, {"topics": topics}
 
 
-def _id_rows(encode: Any, folder: Path, gold: bool, counts: NDArray[Any]) -> Iterator[records.IdRow]:
+def _id_rows(
+    encode: Any, folder: Path, gold: bool, counts: NDArray[Any]
+) -> Iterator[records.IdRow]:
     for batch in records.text_batches(folder):
         encoded = encode(batch["text"], batch["topic"])
         topics = packing.unpack(encoded.topic_ids, encoded.topic_lengths)
         kinds = np.where(batch["topic"].numpy() == b"", records.GOLD_OVERALL, records.GOLD_TOPIC)
         kinds = kinds if gold else np.full_like(kinds, records.MACHINE)
         targets = batch["target"].numpy()
+        positions = tf.zeros_like(encoded.ids) if encoded.positions is None else encoded.positions
         np.add.at(counts, (kinds, targets.argmax(axis=1)), 1)
         yield from map(
             records.IdRow,
             packing.unpack(encoded.ids, encoded.lengths),
-            packing.unpack(encoded.positions, encoded.lengths),
+            packing.unpack(positions, encoded.lengths),
             [topics[index] for index in encoded.topic_index.numpy()],
             targets.tolist(),
             kinds.tolist(),
@@ -128,7 +131,9 @@ def run(job: Job) -> None:
         for splits in (["train"], ["distant", "soft"])
     ]
     task = json.loads(job.inputs["task"].read_text())
-    words, blueprint, tables = (_from_base if "base" in job.inputs else _from_vectors)(job, counts, task)
+    words, blueprint, tables = (_from_base if "base" in job.inputs else _from_vectors)(
+        job, counts, task
+    )
     words.save(job.output / vocabulary.FILE_NAME)
     blueprint.save(job.output / "blueprint.json")
     for name, table in tables.items():

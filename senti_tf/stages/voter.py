@@ -39,7 +39,9 @@ def run(job: Job) -> None:
         input_signature=[batches.element_spec],
         autograph=False,
     )
-    columns = [(logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches]
+    columns = [
+        (logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches
+    ]
     logits, gold, kinds = map(np.concatenate, zip(*columns, strict=True))
     row_weights = selection.class_weights(records.counts(job.inputs["val"]), config.balance)
     search = _SEARCHES[config.vote_objective]

@@ -65,9 +65,13 @@ class Pipeline:
         run(Stage("StatisticsGen", statistics_gen.run, statistics_gen.CONFIG_GROUPS, inputs))
 
         ensemble = _pick(data, "blueprint", "topics")
-        ensemble |= {member: self.train_member(member, data) for member in self._request.config.members}
+        ensemble |= {
+            member: self.train_member(member, data) for member in self._request.config.members
+        }
         vote = run(Stage("Voter", voter.run, voter.CONFIG_GROUPS, ensemble | _pick(data, "val")))
-        inputs = ensemble | _pick(data, "vocabulary") | {"vote": vote / "vote.npz", "val": raw["val"]}
+        inputs = (
+            ensemble | _pick(data, "vocabulary") | {"vote": vote / "vote.npz", "val": raw["val"]}
+        )
         export = run(Stage("Exporter", exporter.run, exporter.CONFIG_GROUPS, inputs))
         model = export / exporter.MODEL
 
@@ -75,7 +79,9 @@ class Pipeline:
         inputs = {"model": model} | _pick(raw, "val", *tests) | _pick(self._given, "base")
         if export_dir and (pushed := pusher.last_other_version(export_dir, export.name)):
             inputs["pushed"] = pushed
-        evaluation = run(Stage("Evaluator", evaluator.run, evaluator.CONFIG_GROUPS, inputs, {"tests": tests}))
+        evaluation = run(
+            Stage("Evaluator", evaluator.run, evaluator.CONFIG_GROUPS, inputs, {"tests": tests})
+        )
         inputs = {"model": model, "expected": export / "expected.json"}
         run(Stage("InfraValidator", infra_validator.run, (), inputs))
 
@@ -91,13 +97,17 @@ class Pipeline:
         options = {role: getattr(self._request, role) for role in ROLES}
         options["read_options"] = dataclasses.asdict(self._request.read_options)
         options |= {f"contents of {source}": digest for source, digest in self._hashes.items()}
-        return self._runner.run(Stage("ExampleGen", example_gen.run, example_gen.CONFIG_GROUPS, {}, options))
+        return self._runner.run(
+            Stage("ExampleGen", example_gen.run, example_gen.CONFIG_GROUPS, {}, options)
+        )
 
     def transform(self, examples: Path) -> Paths:
         """Returns each of its outputs by name."""
         inputs = _pick(_splits(examples), *transform.SPLITS) | self._given
         inputs["task"] = examples / "task.json"
-        output = self._runner.run(Stage("Transform", transform.run, transform.CONFIG_GROUPS, inputs))
+        output = self._runner.run(
+            Stage("Transform", transform.run, transform.CONFIG_GROUPS, inputs)
+        )
         return {path.stem: path for path in output.glob("*.*")} | _splits(output)
 
     def train_member(self, member: str, data: Paths) -> Path:
@@ -105,7 +115,9 @@ class Pipeline:
         run = self._runner.run
         if member == "bayes":
             inputs = {"rows": data["train"], "blueprint": data["blueprint"]}
-            output = run(Stage("Trainer/bayes", bayes_trainer.run, bayes_trainer.CONFIG_GROUPS, inputs))
+            output = run(
+                Stage("Trainer/bayes", bayes_trainer.run, bayes_trainer.CONFIG_GROUPS, inputs)
+            )
             return output / weights.FILE_NAME
 
         shared = _pick(data, "blueprint", "vocabulary", "topics")
@@ -113,7 +125,9 @@ class Pipeline:
         if self._request.base:
             inputs = shared | self._given | _pick(data, "train")
             groups = (*importer.CONFIG_GROUPS, config_group(member))
-            output = run(Stage(f"Importer/{member}", importer.run, groups, inputs, {"member": member}))
+            output = run(
+                Stage(f"Importer/{member}", importer.run, groups, inputs, {"member": member})
+            )
             start = {"weights": output / weights.FILE_NAME}
         for split in _pick(data, *_PHASES):
             inputs = shared | start | _pick(data, "val", "pretrained") | {"rows": data[split]}
@@ -122,7 +136,10 @@ class Pipeline:
             title = f"{_PHASES[split]}/{member}"
             groups = (*trainer.CONFIG_GROUPS, *trainer.GROUPS_BY_SPLIT[split], config_group(member))
             options = {"member": member, "split": split, "title": title}
-            start = {"weights": run(Stage(title, trainer.run, groups, inputs, options)) / weights.FILE_NAME}
+            start = {
+                "weights": run(Stage(title, trainer.run, groups, inputs, options))
+                / weights.FILE_NAME
+            }
         return start["weights"]
 
     def _shown(self, source: str) -> str:

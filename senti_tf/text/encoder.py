@@ -19,7 +19,7 @@ def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
 
 class Encoded(NamedTuple):
     ids: tf.Tensor  # int32 [tokens]
-    positions: tf.Tensor  # int32 [tokens], see `mentions.positions`
+    positions: tf.Tensor | None  # int32 [tokens], see `mentions.positions`; None without topics
     lengths: tf.Tensor  # int32 [batch]
     topic_ids: tf.Tensor  # int32 [topic words], packed
     topic_lengths: tf.Tensor  # int32 [distinct topics]
@@ -53,7 +53,7 @@ class TextEncoder(tf.Module):
         known_count = packing.count_by_row(tf.gather(known, tokens.index), rows, tokens.lengths)
         encoded = Encoded(
             ids=ids,
-            positions=tf.fill(tf.shape(ids), mentions.NO_TOPIC),
+            positions=None,
             lengths=tokens.lengths,
             topic_ids=tf.zeros([0], tf.int32),
             topic_lengths=tf.zeros([1], tf.int32),

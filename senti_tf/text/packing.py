@@ -4,6 +4,7 @@
 costs only its own length.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -29,6 +30,22 @@ def true_at(mask: tf.Tensor) -> tf.Tensor:
 def count_by_row(mask: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
     """How many of each text's tokens `mask` is true for."""
     return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), rows, tf.size(lengths))
+
+
+def max_by_row(values: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
+    """From [tokens, width] to [batch, width]. An empty text gives zeros."""
+    largest = tf.math.segment_max(values, rows)
+    return tf.pad(largest, [[0, tf.size(lengths) - tf.shape(largest)[0]], [0, 0]])
+
+
+def sum_of_rows(terms: Sequence[tuple[tf.Tensor, tf.Tensor]]) -> tf.Tensor:
+    """Adds up `table[index]` for each (table, index)."""
+    total = tf.gather(*terms[0])
+    for table, index in terms[1:]:
+        # Taking turns keeps two large buffers alive, not one for each term, so they stay cached.
+        with tf.control_dependencies([total]):
+            total += tf.gather(table, index)
+    return total
 
 
 def replace_at(values: tf.Tensor, indices: tf.Tensor, replacements: tf.Tensor) -> tf.Tensor:

@@ -46,5 +46,8 @@ REWRITES = (
     (r"…|&hellip;", "..."),
     # Skin tones, gender signs, joiners, variation selectors and other invisible marks.
     (r"\x{200D}[♀♂]|[\x{1F3FB}-\x{1F3FF}\x{FE0E}\x{FE0F}\x{20E3}\p{Cf}]", ""),
-    (r"[\x00-\x1f\x7f-\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}-\x{202f}\x{205f}\x{3000}]|&(?:nbsp|#\d+|#x\w+|[mn]dash);", " "),
+    (
+        r"[\x00-\x1f\x7f-\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}-\x{202f}\x{205f}\x{3000}]|&(?:nbsp|#\d+|#x\w+|[mn]dash);",
+        " ",
+    ),
 )

@@ -10,7 +10,9 @@ from senti_tf.text import packing, tokenizer
 _REPEATABLE = [*string.ascii_lowercase, r"\.", "!", r"\?", r"\)", r"\("]
 _GROUPS_PER_PASS = 9  # RE2 has no back-references, and a rewrite can name only nine groups
 _HASHTAG_WORDS = 4_000
-_SHORT_WORDS = "a i am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we"
+_SHORT_WORDS = (
+    "a i am an as at be by do go he hi if in is it me my no of oh ok on or so to up us we"
+)
 
 
 def squeezed_keys(words: tf.Tensor) -> tf.Tensor:

@@ -17,7 +17,9 @@ class Tokens(NamedTuple):
 
 def cut(texts: tf.Tensor, characters: int) -> tf.Tensor:
     # Cutting bytes first bounds invalid UTF-8 too, where one "character" may be of any length.
-    return tf.strings.substr(tf.strings.substr(texts, 0, 4 * characters), 0, characters, "UTF8_CHAR")
+    return tf.strings.substr(
+        tf.strings.substr(texts, 0, 4 * characters), 0, characters, "UTF8_CHAR"
+    )
 
 
 def normalize(texts: tf.Tensor) -> tf.Tensor:

@@ -54,7 +54,9 @@ class Learner:
     def _features(self, batch: Batch) -> dict[str, tf.Tensor]:
         features = dict(batch)
         if self._topic_vector:
-            features["topic_vectors"] = self._topic_vector(batch["topic_ids"], batch["topic_lengths"])
+            features["topic_vectors"] = self._topic_vector(
+                batch["topic_ids"], batch["topic_lengths"]
+            )
         return features
 
     def _logits(self, batch: Batch) -> tf.Tensor:

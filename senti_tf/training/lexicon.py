@@ -24,7 +24,7 @@ _LONGEST_WORD = 40
 # Respelling reads these well from their parts, so they need to be frequent to get their own row.
 _RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
 _RESPELLABLE_WEIGHT = 0.1
-_NAME_SIMILARITY = 0.55
+_NAME_SIMILARITY = 0.48
 _PCA_SAMPLE = 30_000
 
 
@@ -78,7 +78,9 @@ def _names_among(words: Sequence[str], vectors: KeyedVectors, rows: Mapping[str,
     return list(itertools.compress(proper, second_nearest > _NAME_SIMILARITY))
 
 
-def _with_fallbacks(vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str, int]) -> Vocabulary:
+def _with_fallbacks(
+    vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str, int]
+) -> Vocabulary:
     """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
     ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
     words = [word for word in ids if " " not in word]
@@ -95,7 +97,9 @@ def _with_fallbacks(vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str
     return dataclasses.replace(vocabulary, aliases=aliases)
 
 
-def _corpus_words(gold: Counts, machine: Counts, rows: Mapping[str, int], config: Config) -> list[str]:
+def _corpus_words(
+    gold: Counts, machine: Counts, rows: Mapping[str, int], config: Config
+) -> list[str]:
     total = collections.Counter(gold) + collections.Counter(machine)
     wanted = [
         word
@@ -123,7 +127,9 @@ def build_vocabulary(
     return _with_fallbacks(Vocabulary(words, aliases), config.modern_text, rows)
 
 
-def extend_vocabulary(base: Vocabulary, gold: Counts, machine: Counts, config: Config) -> Vocabulary:
+def extend_vocabulary(
+    base: Vocabulary, gold: Counts, machine: Counts, config: Config
+) -> Vocabulary:
     """Appends the words that a trained model lacks. Its own ids do not move."""
     known = base.ids()
     new = [word for word in _corpus_words(gold, machine, {}, config) if word not in known]

@@ -33,7 +33,9 @@ def most_accurate_vote(
     `logits` is [rows, members, classes].
     """
     _, members, classes = logits.shape
-    equal = Vote(*(np.float32(x) for x in (np.ones(members), np.ones(members), 1, np.zeros(classes))))
+    equal = Vote(
+        *(np.float32(x) for x in (np.ones(members), np.ones(members), 1, np.zeros(classes)))
+    )
     if members == 1:
         return equal
 
@@ -74,7 +76,8 @@ def calibrated_vote(
     def loss_and_gradient(free: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         probabilities, _ = soft_vote(tf.constant(logits, tf.float64), as_vote(free))
         of_gold = tf.reduce_sum(probabilities * np.eye(classes)[gold], axis=1)
-        loss = _SHRINKAGE * tf.reduce_sum(free**2) - tf.reduce_sum(row_weights * tf.math.log(of_gold))
+        loss = -tf.reduce_mean(row_weights * tf.math.log(of_gold + 1e-12))
+        loss += _SHRINKAGE / len(gold) * tf.reduce_sum(free**2)
         return loss, tf.gradients(loss, free)[0]
 
     free = _hop(

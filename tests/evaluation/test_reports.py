@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pandas as pd
 import pytest
 
@@ -9,24 +6,6 @@ import senti_tf
 webdriver = pytest.importorskip("selenium.webdriver")
 
 MARKUP = "</title></td>\"'><script>document.title='ran'</script><img src=x>{{7*7}}$^$"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium, driver = shutil.which("chromium"), shutil.which("chromedriver")
-    if not (chromium and driver):
-        pytest.skip("needs chromium and chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    flags = ["headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync"]
-    flags += ["disable-background-networking", "disable-component-update"]
-    flags += ["host-resolver-rules=MAP * ~NOTFOUND"]
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags.append("no-sandbox")
-    for flag in flags:
-        options.add_argument(f"--{flag}")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
-        yield browser
 
 
 def shown(browser, selector, what="innerText"):

@@ -1,0 +1,25 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.installed
+	@$(BIN)/senti-tf predict --text="Loving the new update 😍" --text="The login page doesn't load" \
+		--text="Doors open at 7"
+	@$(BIN)/senti-tf predict --text="The app is great but delivery is awful" \
+		--topic=app --topic=delivery
+
+test: $(VENV)/.installed
+	$(BIN)/pytest
+
+lint: $(VENV)/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/.installed: setup.py
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable ".[test,lint]"
+	touch $@

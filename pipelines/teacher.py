@@ -1,0 +1,62 @@
+"""Labels texts with a Hugging Face model, for `senti-tf train --soft_labels`.
+
+Usage: python -m pipelines.teacher FILE... --teacher=NAME --output=labels.jsonl.gz [--fine_tune=F,F]
+
+Without --fine_tune, --teacher is a sentiment classifier, used as it is. With it, --teacher is an
+encoder, which learns from those labelled files first. A rerun goes on where it stopped.
+"""
+
+import itertools
+import sys
+from pathlib import Path
+
+from absl import flags as absl_flags
+
+from senti_tf.cli.flags import define_read_flags, read_options
+from senti_tf.cli.main import run_command
+from senti_tf.errors import UserError
+from senti_tf.extras import require_extra
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    for name, about in {
+        "teacher": "A model's name on the Hugging Face Hub, or its folder.",
+        "output": "The file to write, ending in .jsonl.gz.",
+    }.items():
+        absl_flags.DEFINE_string(name, None, about, required=True, flag_values=flags)
+    absl_flags.DEFINE_list(
+        "fine_tune", [], "Labelled files to learn from first.", flag_values=flags
+    )
+    absl_flags.DEFINE_integer("seed", 1, "Makes a run repeatable.", flag_values=flags)
+    define_read_flags(flags)
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    if not arguments or not flags.output.endswith(".jsonl.gz"):
+        raise UserError("Name the files of texts, and an --output that ends in .jsonl.gz.")
+    require_extra("teacher", "torch", "transformers", "emoji")
+    from pipelines.teaching import fine_tune, labelling, transfer
+    from senti_tf.data import labelled
+
+    options, output, teacher = read_options(flags), Path(flags.output), flags.teacher
+    texts = list(itertools.chain(*(labelled.read_texts(name, options) for name in arguments)))
+    has_topics = False
+    if flags.fine_tune:
+        sources = [labelled.open_labelled(name, options) for name in flags.fine_tune]
+        classes = labelled.training_classes(sources)
+        gold = [
+            (row.text, row.topic, classes.index(row.label)) for row in itertools.chain(*sources)
+        ]
+        has_topics = any(source.has_topics for source in sources)
+        folder = output.with_name(
+            f"teacher-{labelling.digest([teacher, flags.seed, classes, gold])}"
+        )
+        if not folder.exists():
+            fine_tune.fine_tune(teacher, gold, classes, folder, flags.seed)
+        teacher = str(folder)
+    rows = transfer.with_topics(texts, flags.seed) if has_topics else ((text, "") for text in texts)
+    labelling.label(teacher, rows, output)
+
+
+if __name__ == "__main__":
+    run_command(sys.modules[__name__], sys.argv[1:])

@@ -1,0 +1,67 @@
+"""The package's metadata. The tools' settings are in pyproject.toml."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+EXTRAS = {
+    "serve": ["aiohttp>=3.10", "orjson>=3.10"],
+    "bulk": ["apache-beam>=2.79"],
+    "teacher": ["torch>=2.6", "transformers>=5", "emoji>=2"],
+}
+
+setup(
+    name="senti-tf",
+    version=re.findall(r'__version__ = "(.+)"', (ROOT / "senti_tf/__init__.py").read_text())[0],
+    description="Sentiment for tweets and other short texts, overall or toward a topic",
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    # `pipelines` stays out of the wheel, since other packages use that name.
+    packages=[*find_packages(include=["senti_tf*"]), "senti_tf.saved_models"],
+    package_dir={"senti_tf.saved_models": "saved_models"},
+    package_data={
+        "": ["*.html", "*.css", "*.js", "templates/*"],
+        "senti_tf.saved_models": ["*/*/*.pb", "*/*/*/*"],
+    },
+    install_requires=[
+        "absl-py>=2",
+        "charset-normalizer>=3",
+        "filelock>=3.13",
+        "gensim>=4.4",
+        "importlib_resources",  # tensorflow-datasets needs it and does not say so
+        "jinja2>=3.1",
+        "keras>=3.16",
+        "matplotlib>=3.8",
+        "numpy>=2.2",
+        "openpyxl>=3.1",
+        "pandas>=2.2",
+        "pyarrow>=20,<27",  # Beam's limit
+        "python-dateutil>=2.9",
+        "requests>=2.31",
+        "scipy>=1.15",
+        "smart_open>=7",
+        "tensorboard>=2.22",
+        "tensorflow>=2.22,<3",
+        "tensorflow-datasets>=4.9.10",
+        "tensorflow-serving-api>=2.21",
+        "tqdm>=4.66",
+        "tzdata",
+    ],
+    extras_require=EXTRAS
+    | {
+        "test": [
+            *EXTRAS["serve"],
+            *EXTRAS["bulk"],
+            "hypothesis",
+            "pytest",
+            "scikit-learn",
+            "selenium",
+        ],
+        "lint": ["import-linter", "mypy", "ruff"],
+    },
+    entry_points={"console_scripts": ["senti-tf = senti_tf.cli.main:main"]},
+)

@@ -1,0 +1,104 @@
+import collections
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from gensim.models import KeyedVectors
+
+from senti_tf.presets import PRESETS
+from senti_tf.text import mentions, packing, patterns
+from senti_tf.text.encoder import TextEncoder
+from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.training import lexicon
+
+CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris"
+
+
+def build(folder, preset):
+    config = PRESETS[preset]
+    vectors = KeyedVectors(2)
+    vectors.add_vectors([*CORPUS.split(), "unseen"], np.ones((len(CORPUS.split()) + 1, 2)))
+    counts = lexicon.count_words([tf.constant([CORPUS])], config.modern_text)
+    rows = lexicon.vector_rows(vectors, config.modern_text)
+    vocabulary = lexicon.build_vocabulary(counts, collections.Counter(), vectors, rows, config)
+    vocabulary.save(folder / "vocabulary.tsv")
+    assert Vocabulary.load(folder / "vocabulary.tsv") == vocabulary
+    return TextEncoder(
+        folder / "vocabulary.tsv", config.modern_text, config.mark_mentions
+    ), vocabulary.words
+
+
+@pytest.fixture(scope="module")
+def modern(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("modern"), "default")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "known"),
+    [
+        ("GOOD Good #good unseen", "good good good unseen", 1),
+        ("#NotFunny #worstdayever #ICECREAM", "not funny worst day ever ice cream", 1),
+        ("#xqgood", "<unknown>", 0),
+        ("not-funny", "not funny", 1),
+        ("gooooood terible!!!!!", "good terrible !", 1),
+        ("awsome Awsome", "awesome <unknown>", 0),
+        ("she Priya", "he <unknown>", 1),
+        ("love 你好", "love <unknown>", 0.5),
+        ("", "", 0),
+    ],
+)
+def test_modern_text(modern, text, expected, known):
+    encoder, words = modern
+    encoded = encoder(tf.constant(["the-app", text, "#LoveIce"]))
+    assert [words[i] for i in packing.unpack(encoded.ids, encoded.lengths)[1]] == expected.split()
+    assert encoded.known[1] == known
+
+
+def test_paper_keeps_case_but_finds_a_topic_across_it(tmp_path):
+    encoder, words = build(tmp_path, "paper")
+    encoded = encoder(tf.constant(["good GOOD Paris"]), tf.constant(["#paris zz"]))
+    assert [words[i] for i in encoded.ids] == ["good", "<unknown>", "Paris"]
+    assert [words[i] for i in encoded.topic_ids] == ["Paris", "<unknown>"]
+
+
+MENTIONS = [
+    ("I love ICE CREAM", "ice cream", True),
+    ("I love #IceCream", "ice cream", True),
+    ("#iloveicecream", "Ice Cream", True),
+    ("ask @Ice_Cream", "icecream", True),
+    ("ice-cream's fine", "@IceCream", True),
+    ("CAFÉ time", "café", True),
+    ("AT&amp;T again", "AT&T", True),
+    ("happy days", "app", False),
+    ("apple", "app", False),
+    ("I love ice", "ice cream", False),  # the next row starts with "cream"
+    ("cream", "", False),
+    ("", "app", False),
+]
+
+
+def test_topic_mentions(modern):
+    texts, topics, expected = zip(*MENTIONS, strict=True)
+    found = modern[0](tf.constant(texts), tf.constant(topics)).topic_mentioned
+    assert found.numpy().tolist() == list(expected)
+
+
+def test_positions_grow_with_distance_and_breaks_and_stay_in_their_row(modern):
+    texts, topics = ["good", "the app is good but day", "good"], ["app", "app", ""]
+    encoded = modern[0](tf.constant(texts), tf.constant(topics))
+    absent, (the, app, is_, good, but, day), overall = packing.unpack(
+        encoded.positions, encoded.lengths
+    )
+    assert (absent, app, overall) == (
+        [mentions.NOT_MENTIONED],
+        mentions.MENTION,
+        [mentions.NO_TOPIC],
+    )
+    assert the != is_
+    assert is_ < good < but < day < mentions.POSITIONS
+
+
+def test_only_texts_past_the_limit_are_truncated(modern):
+    limit = patterns.MAX_CHARACTERS
+    encoded = modern[0](tf.constant(["é" * limit, "é" * (limit + 1), b"\x80" * 5 * limit]))
+    assert encoded.truncated.numpy().tolist() == [False, True, True]

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from senti_tf.evaluation.metrics import calibration_error
+from senti_tf.layers.soft_vote import SoftVote
+from senti_tf.training import selection, vote_search
+
+
+@pytest.fixture(scope="module")
+def members():
+    """Noise, a member that is right but far too sure, and noise."""
+    rng = np.random.default_rng(0)
+    logits = rng.normal(size=(1500, 3, 3)).astype(np.float32) * 2
+    gold = (logits[:, 1] + rng.gumbel(size=(1500, 3))).argmax(axis=1)
+    logits[:, 1] *= 3
+    return logits, gold, np.ones(1500)
+
+
+def exported(logits, vote):
+    layer = SoftVote()
+    layer.build(logits.shape)
+    layer.set_weights(list(vote))
+    return layer(logits)[0].numpy()
+
+
+def test_papers_vote_is_a_weighted_mean_that_favours_the_good_member(members):
+    logits, gold, weights = members
+    vote = vote_search.most_accurate_vote(logits, gold, weights, iterations=200, seed=1)
+    assert vote.shares.min() >= 0
+    assert vote.shares.sum() == pytest.approx(1)
+    mean = np.einsum("nmc,m->nc", softmax(logits, axis=2), vote.shares)
+    np.testing.assert_allclose(exported(logits, vote), mean, atol=1e-6)
+    equal = softmax(logits, axis=2).mean(axis=1)
+    assert np.mean(mean.argmax(1) == gold) > np.mean(equal.argmax(1) == gold) + 0.05
+
+
+def test_calibrated_vote_undoes_overconfidence(members):
+    logits, gold, weights = members
+    vote = vote_search.calibrated_vote(logits, gold, weights, iterations=1, seed=1)
+    assert calibration_error(gold, softmax(logits[:, 1], axis=1)) > 0.15
+    assert calibration_error(gold, exported(logits, vote)) < 0.05
+
+
+def test_class_weights_even_out_gold_rows_only():
+    weights = selection.class_weights(np.array([[10, 30], [20, 20], [1, 99]]), balance=1)
+    np.testing.assert_allclose(weights, [[2, 2 / 3], [1, 1], [1, 1]])
