@@ -35,12 +35,6 @@ class Shard(NamedTuple):
     receipt: str
 
 
-class DeadLetter(NamedTuple):
-    line: int | None  # None when the whole file is unreadable
-    reason: str
-    record: str | None
-
-
 @dataclasses.dataclass(frozen=True)
 class Receipt:
     scored: int = 0

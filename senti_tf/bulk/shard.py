@@ -1,14 +1,13 @@
 """Scores one shard on a worker."""
 
 import dataclasses
-import functools
 import itertools
 import json
 import logging
 import secrets
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -16,18 +15,15 @@ import numpy as np
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
 
-from senti_tf.bulk.job import NO_TEXT, BulkJob, DeadLetter, Receipt, Shard
-from senti_tf.bulk.screening import screen
+from senti_tf.bulk.job import NO_TEXT, BulkJob, Receipt, Shard
 from senti_tf.bulk.worker_model import worker_model
 from senti_tf.data.cells import as_json
 from senti_tf.data.formats import open_sheet
-from senti_tf.data.options import ReadOptions
+from senti_tf.data.rows import BadRow
 from senti_tf.data.scored import ScoredBatch
 from senti_tf.data.source import Source
 from senti_tf.data.table import Batch, Table
-from senti_tf.data.writers.delimited import write_delimited
-from senti_tf.data.writers.jsonl import write_jsonl
-from senti_tf.data.writers.parquet import write_parquet
+from senti_tf.data.writers.formats import write_batches
 from senti_tf.errors import UserError
 from senti_tf.serving.batch_scoring import score_batch, settle_topics
 
@@ -46,7 +42,7 @@ def score_shard(shard: Shard, job: BulkJob) -> None:
                 receipt = _Scorer(shard, job, letters).write(model, Path(scratch), file)
         except UserError as error:
             receipt = Receipt(failure=str(error))
-            dead.write_text(_letter_line(shard, DeadLetter(None, str(error), None)))
+            dead.write_text(_letter_line(shard, None, str(error), None))
         receipt_file.write_text(json.dumps(dataclasses.asdict(receipt)))
         _publish(None if receipt.failure else scored, shard.scored, shard)
         has_letters = receipt.dead or (receipt.failure and shard.part == 0)
@@ -60,39 +56,27 @@ class _Scorer:
     def __init__(self, shard: Shard, job: BulkJob, letters: IO[str]) -> None:
         self._shard, self._job, self._letters = shard, job, letters
         self._scored = self._dead = 0
-        self._screened_lines: set[int | None] = set()
+        self._bad_lines: set[int] = set()
 
     def write(self, model: "Predictor", scratch: Path, file: IO[bytes]) -> Receipt:
         table = self._open(scratch)
         settle_topics(table, model, self._job.topics)
         if self._shard.part == 0:
             table.log_columns()
-        delimited = functools.partial(write_delimited, escape_formulas=self._job.escape_formulas)
-        writers: dict[str, Callable[..., None]] = {
-            "jsonl": write_jsonl,
-            "parquet": write_parquet,
-            "csv": functools.partial(delimited, delimiter=","),
-            "tsv": functools.partial(delimited, delimiter="\t"),
-        }
-        writers[self._job.format](self._score(model, table), file)
+        write_batches(self._score(model, table), file, self._job.format, self._job.escape_formulas)
         return Receipt(self._scored, self._dead)
 
     def _open(self, scratch: Path) -> Table:
-        """Only a file that the reader refuses pays for screening."""
         source, options = _fetch(self._shard.path, scratch), self._job.options
-        try:
-            return _checked_table(source, options)
-        except UserError:
-            if source.suffix in (".parquet", ".xlsx"):
-                raise
-        clean = scratch / f"clean{source.suffix}"
-        with clean.open("w", encoding="utf-8", newline="") as file:
-            for letter in screen(source, options, file):
-                self._screened_lines.add(letter.line)
-                if self._shard.part == 0:
-                    self._reject(letter)
-        options = dataclasses.replace(options, encoding="utf-8")
-        return _checked_table(_named_source(clean, source.name), options)
+        sheet = open_sheet(source, options, self._take_bad_row)
+        # Unmarked as delimited, a row that ends before its text counts as one without text.
+        return Table(source.name, dataclasses.replace(sheet, is_delimited=False), options)
+
+    def _take_bad_row(self, row: BadRow) -> None:
+        """Every pass of every part meets the row, and it gets one letter."""
+        if row.line not in self._bad_lines and self._shard.part == 0:
+            self._reject(row)
+        self._bad_lines.add(row.line)
 
     def _score(self, model: "Predictor", table: Table) -> Iterator[ScoredBatch]:
         own = itertools.islice(table, self._shard.part, None, self._job.parts_per_file)
@@ -113,31 +97,18 @@ class _Scorer:
         else:
             records = empty.json_lines.to_pylist()
         for line, record in zip(empty.lines, records, strict=True):
-            if line not in self._screened_lines:  # in a one-column file, a blank line is a row
-                self._reject(DeadLetter(line, NO_TEXT, record))
+            if line not in self._bad_lines:  # a line over the limit is read as a blank one
+                self._reject(BadRow(line, NO_TEXT, record))
         return batch.take(np.flatnonzero(has_text))
 
-    def _reject(self, letter: DeadLetter) -> None:
+    def _reject(self, row: BadRow) -> None:
         self._dead += 1
-        self._letters.write(_letter_line(self._shard, letter))
+        self._letters.write(_letter_line(self._shard, *row))
 
 
-def _letter_line(shard: Shard, letter: DeadLetter) -> str:
-    return json.dumps({"file": shard.path, **letter._asdict()}) + "\n"
-
-
-def _checked_table(source: Source, options: ReadOptions) -> Table:
-    # Unmarked as delimited, a row that ends before its text counts as one without text.
-    sheet = dataclasses.replace(open_sheet(source, options), is_delimited=False)
-    table = Table(source.name, sheet, options)
-    table.count_rows()
-    return table
-
-
-def _named_source(path: Path, name: str) -> Source:
-    source = Source(str(path))
-    source.name = name
-    return source
+def _letter_line(shard: Shard, line: int | None, reason: str, record: str | None) -> str:
+    """A whole file that is unreadable has no line and no record."""
+    return json.dumps({"file": shard.path, "line": line, "reason": reason, "record": record}) + "\n"
 
 
 def _fetch(path: str, scratch: Path) -> Source:
@@ -148,7 +119,9 @@ def _fetch(path: str, scratch: Path) -> Source:
     remote = FileSystems.open(path, compression_type=CompressionTypes.UNCOMPRESSED)
     with remote, local.open("wb") as file:
         shutil.copyfileobj(remote, file)
-    return _named_source(local, path)
+    source = Source(str(local))
+    source.name = path
+    return source
 
 
 def _publish(local: Path | None, target: str, shard: Shard) -> None:

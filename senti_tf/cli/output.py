@@ -57,32 +57,15 @@ class Output:
             raise UserError(f"{self.path or 'stdout'}: this is the input. Write to another file.")
 
     def write(self, batches: Iterable[ScoredBatch]) -> None:
-        # Each format's library is imported only when it is needed.
+        from senti_tf.cli.result_table import write_result_table
+        from senti_tf.data.writers.formats import write_batches
+
         with self._open() as file:
             if self.format == "table":
-                from senti_tf.cli.result_table import write_result_table
-
                 write_result_table(batches, file, coloured=file.isatty())
-                return
-            if file.isatty():
-                file = cast(IO[bytes], _Defused(file))
-            if self.format == "jsonl":
-                from senti_tf.data.writers.jsonl import write_jsonl
-
-                write_jsonl(batches, file)
-            elif self.format == "parquet":
-                from senti_tf.data.writers.parquet import write_parquet
-
-                write_parquet(batches, file)
-            elif self.format == "xlsx":
-                from senti_tf.data.writers.xlsx import write_xlsx
-
-                write_xlsx(batches, file)
             else:
-                from senti_tf.data.writers.delimited import write_delimited
-
-                delimiter = "\t" if self.format == "tsv" else ","
-                write_delimited(batches, file, delimiter, self.escape_formulas)
+                safe = cast(IO[bytes], _Defused(file)) if file.isatty() else file
+                write_batches(batches, safe, self.format, self.escape_formulas)
 
     @contextlib.contextmanager
     def _open(self) -> Iterator[IO[bytes]]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import charset_normalizer
 
+from senti_tf.data.rows import BadRow, OnBadRow
 from senti_tf.data.source import HEAD_BYTES, Source
 from senti_tf.errors import UserError
 
@@ -16,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 20
 MAX_ROW_CHARACTERS = 1 << 24
+_QUOTED_CHARACTERS = 1000  # of a line that is over the limit
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves, the strictest first
 
 # No valid text decodes to a lone surrogate, so one marks the place of an undecodable byte.
@@ -24,9 +26,10 @@ codecs.register_error("senti_tf.mark", lambda error: (_BAD_BYTE, error.end))
 
 
 class TextFile:
-    def __init__(self, source: Source, encoding: str | None) -> None:
+    def __init__(self, source: Source, encoding: str | None, on_bad_row: OnBadRow | None) -> None:
         self.source = source
         self.name = source.name
+        self._on_bad_row = on_bad_row
         self._encoding = encoding or _detect_encoding(source)
         try:
             head = source.head.decode(self._encoding, "replace").lstrip("\ufeff")
@@ -45,7 +48,10 @@ class TextFile:
         self.head = io.StringIO(head, self._newline).read()
 
     def blocks(self) -> Iterator[tuple[int, str]]:
-        """Each block, ending in a line break, after the number of its first line."""
+        """Each block, ending in a line break, after the number of its first line.
+
+        A block may hold undecodable bytes: see `has_bad_bytes` and `admits`.
+        """
         line = 1
         with io.TextIOWrapper(
             self.source.open(), self._encoding, "senti_tf.mark", self._newline
@@ -53,21 +59,41 @@ class TextFile:
             while block := stream.read(BLOCK_CHARACTERS):
                 ending = "" if block.endswith("\n") else stream.readline(MAX_ROW_CHARACTERS)
                 if len(ending) == MAX_ROW_CHARACTERS:
-                    line += block.count("\n")
-                    raise UserError(
-                        f"{self.name}:{line}: this line has over {MAX_ROW_CHARACTERS:,} "
-                        "characters. Put each text on a line of its own, or shorten it."
+                    start = block.rfind("\n") + 1
+                    self.reject(
+                        line + block.count("\n"),
+                        f"this line has over {MAX_ROW_CHARACTERS:,} characters. Put each text on "
+                        "a line of its own, or shorten it.",
+                        (block[start:] + ending)[:_QUOTED_CHARACTERS],
                     )
+                    while ending and not ending.endswith("\n"):
+                        ending = stream.readline(MAX_ROW_CHARACTERS)
+                    block, ending = block[:start], "\n"
                 block = (block.lstrip("\ufeff") if line == 1 else block) + ending
-                if (position := block.find(_BAD_BYTE)) >= 0:
-                    line += block.count("\n", 0, position)
-                    raise UserError(
-                        f"{self.name}:{line}: this line is not valid {self._encoding}. Save the "
-                        "file as UTF-8, or name its encoding, as in --encoding=cp1252."
-                    )
                 if block:
                     yield line, block if block.endswith("\n") else block + "\n"
                 line += block.count("\n")
+
+    def admits(self, line: int, record: str) -> bool:
+        """Rejects a record that could not be decoded."""
+        if is_bad := has_bad_bytes(record):
+            self.reject(
+                line,
+                f"this row is not valid {self._encoding}. Save the file as UTF-8, or name its "
+                "encoding, as in --encoding=cp1252.",
+                record,
+            )
+        return not is_bad
+
+    def reject(self, line: int, reason: str, record: str) -> None:
+        """Stops the reading, unless somebody takes the bad rows. Then the caller skips this one."""
+        if self._on_bad_row is None:
+            raise UserError(f"{self.name}:{line}: {reason}")
+        self._on_bad_row(BadRow(line, reason, record.replace(_BAD_BYTE, "\ufffd")))
+
+
+def has_bad_bytes(text: str) -> bool:
+    return _BAD_BYTE in text
 
 
 def split_lines(block: str) -> list[str]:

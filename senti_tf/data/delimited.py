@@ -2,17 +2,16 @@
 
 import itertools
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pyarrow as pa
 
-from senti_tf.data import semeval
-from senti_tf.data.decoding import MAX_ROW_CHARACTERS, TextFile, split_lines
+from senti_tf.data import header, semeval
+from senti_tf.data.decoding import MAX_ROW_CHARACTERS, TextFile, has_bad_bytes, split_lines
 from senti_tf.data.dialect import Record
 from senti_tf.data.layout import Layout, find_layout
 from senti_tf.data.options import ReadOptions
 from senti_tf.data.rows import Rows, Sheet, numbered_names, text_schema
-from senti_tf.errors import UserError
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +23,11 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
         return Sheet(schema, lambda: _read_lines(file, schema), has_header=False)
     if layout.title_lines:
         logger.info("%s: skipped %d line(s) above the header.", file.name, layout.title_lines)
+    if layout.has_header and not header.has_known_name(layout.names, options):
+        logger.warning(
+            "%s: the first row was taken for a header. If it is data, add a header above it.",
+            file.name,
+        )
     return Sheet(
         text_schema(layout.names),
         lambda: _read_table(file, layout),
@@ -36,7 +40,12 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
 def _read_lines(file: TextFile, schema: pa.Schema) -> Iterator[Rows]:
     for line, block in file.blocks():
         texts = split_lines(block)
-        yield Rows(pa.table([texts], schema=schema), range(line, line + len(texts)))
+        lines: Sequence[int] = range(line, line + len(texts))
+        if has_bad_bytes(block):
+            lines = [number for number in lines if file.admits(number, texts[number - line])]
+            texts = [texts[number - line] for number in lines]
+        if texts:
+            yield Rows(pa.table([texts], schema=schema), lines)
 
 
 def _read_table(file: TextFile, layout: Layout) -> Iterator[Rows]:
@@ -45,10 +54,13 @@ def _read_table(file: TextFile, layout: Layout) -> Iterator[Rows]:
     for start, block in itertools.chain(file.blocks(), [(layout.first_line, "")]):
         is_last = not block
         if start < layout.first_line:
-            block = block.split("\n", layout.first_line - start)[-1]
+            *above, block = block.split("\n", layout.first_line - start)
+            file.admits(start, "\n".join(above))
         if not (pending := pending + block):
             continue
-        if rows := layout.dialect.parse_regular(pending, line, schema):
+        if not has_bad_bytes(pending) and (
+            rows := layout.dialect.parse_regular(pending, line, schema)
+        ):
             line, pending = line + pending.count("\n"), ""
             yield rows
             continue
@@ -62,29 +74,34 @@ def _read_table(file: TextFile, layout: Layout) -> Iterator[Rows]:
                 if len(rest) < MAX_ROW_CHARACTERS:  # The next block may close the cell.
                     pending, parsed = rest, record.start
                     break
-            if len(record.cells) > 1 or record.cells[0].strip() or len(schema) == 1:
-                place = f"{file.name}:{line + record.start}"
-                table.append(_fit(record, lines[record.start], layout, place))
+            is_blank = len(record.cells) == 1 < len(schema) and not record.cells[0].strip()
+            written = "\n".join(lines[record.start : record.start + record.span])
+            if is_blank or not file.admits(line + record.start, written):
+                continue
+            cells = semeval.without_date(record.cells) if layout.is_semeval else record.cells
+            if misfit := _misfit(cells, record, written, layout):
+                file.reject(line + record.start, misfit, written)
+            else:
+                table.append([*cells[: len(schema)], *[None] * (len(schema) - len(cells))])
                 starts.append(line + record.start)
         line += parsed
         if table:
             yield Rows(pa.table(list(zip(*table, strict=True)), schema=schema), starts)
 
 
-def _fit(record: Record, line: str, layout: Layout, place: str) -> list[str | None]:
-    """The record's cells, as many as there are columns."""
-    cells = semeval.without_date(record.cells) if layout.is_semeval else record.cells
+def _misfit(cells: list[str], record: Record, written: str, layout: Layout) -> str | None:
+    """Why the cells cannot be put into the file's columns."""
     width = len(layout.names)
     is_tsv = layout.dialect.delimiter == "\t"
-    if record.stray_quote and not is_tsv and (line.count('"') % 2 or len(cells) != width):
-        raise UserError(
-            f'{place}: a quoted cell is not closed properly. End it with " just before the '
-            'delimiter, and write each quote inside it as "".'
+    if record.stray_quote and not is_tsv and (written.count('"') % 2 or len(cells) != width):
+        return (
+            'a quoted cell is not closed properly. End it with " just before the delimiter, and '
+            'write each quote inside it as "".'
         )
     if "".join(cells[width:]).strip():
         delimiter = "a tab" if is_tsv else f'"{layout.dialect.delimiter}"'
-        raise UserError(
-            f"{place}: found {len(cells)} cells where the file has {width} columns. "
+        return (
+            f"found {len(cells)} cells where the file has {width} columns. "
             f"Put double quotes around a cell that holds {delimiter}."
         )
-    return [*cells[:width], *[None] * (width - len(cells))]
+    return None

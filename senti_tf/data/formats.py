@@ -10,7 +10,7 @@ from senti_tf.data.decoding import TextFile
 from senti_tf.data.delimited import open_delimited
 from senti_tf.data.jsonl import is_jsonl, open_jsonl
 from senti_tf.data.options import ReadOptions
-from senti_tf.data.rows import BATCH_ROWS, Rows, Sheet, text_schema, unique_names
+from senti_tf.data.rows import BATCH_ROWS, OnBadRow, Rows, Sheet, text_schema, unique_names
 from senti_tf.data.source import Source
 from senti_tf.errors import UserError
 
@@ -26,7 +26,7 @@ _OTHER_FORMATS = {
 }
 
 
-def open_sheet(source: Source, options: ReadOptions) -> Sheet:
+def open_sheet(source: Source, options: ReadOptions, on_bad_row: OnBadRow | None = None) -> Sheet:
     for magic, kind in _OTHER_FORMATS.items():
         if source.head.startswith(magic):
             raise UserError(
@@ -38,7 +38,7 @@ def open_sheet(source: Source, options: ReadOptions) -> Sheet:
         from senti_tf.data.xlsx import open_xlsx
 
         return open_xlsx(source, options)
-    file = TextFile(source, options.encoding)
+    file = TextFile(source, options.encoding, on_bad_row)
     return open_jsonl(file) if is_jsonl(file) else open_delimited(file, options)
 
 

@@ -37,12 +37,21 @@ def find_named_header(rows: Sample, options: ReadOptions) -> int | None:
             for below in rows[index + 1 : index + 3]
         )
         is_named = any(
-            names.is_named(cell, *names.TEXT) or cell.strip().casefold() in asked for cell in row
+            (names.is_named(cell, *names.TEXT) or cell.strip().casefold() in asked)
+            and not _is_a_kind_of_post(row, column(rows[index + 1 :], position))
+            for position, cell in enumerate(row)
         )
         if is_named and not is_title and _filled(row) > widest:
             return index
         widest = max(widest, _filled(row))
     return None
+
+
+def has_known_name(row: Sequence[str], options: ReadOptions) -> bool:
+    """Without one, a header is only a guess from the shape of its cells."""
+    groups = (*names.LABEL, *names.TOPIC, names.OTHER)
+    is_named = any(names.is_named(cell, *groups) for cell in row)
+    return is_named or find_named_header([row], options) is not None
 
 
 def is_coded(cell: str) -> bool:
@@ -61,13 +70,25 @@ def _stands_out(row: Sequence[str], below: Sample) -> bool:
     if any(is_coded(cell) or cell in values for cell, values in zip(row, columns, strict=True)):
         return False
     # A sentence above a column of numbers may be a first row with one bad value.
-    has_sentence = any(len(cell.split()) > 2 and cell.strip()[-1] not in "?:" for cell in row)
     coded_columns = sum(bool(values) and all(map(is_coded, values)) for values in columns)
     return (
         any(names.is_named(cell, names.LABEL[0], names.TOPIC[0], names.OTHER) for cell in row)
-        or coded_columns > has_sentence
+        or coded_columns > any(map(_is_sentence, row))
         or all(len(cell.split()) <= 2 and re.fullmatch(r"[\w .()#-]*", cell) for cell in row)
     )
+
+
+def _is_a_kind_of_post(row: Sequence[str], below: Sequence[str]) -> bool:
+    """In a row of data, "comment" may be a value, above others such as "post" and "reply"."""
+    return (
+        any(is_coded(cell) or _is_sentence(cell) for cell in row)
+        and all(len(value.split()) <= 2 for value in below)
+        and any(names.is_named(value, *names.TEXT) for value in below)
+    )
+
+
+def _is_sentence(cell: str) -> bool:
+    return len(cell.split()) > 2 and cell.strip()[-1] not in "?:"
 
 
 def _filled(row: Sequence[str]) -> int:

@@ -51,7 +51,7 @@ def _parse(file: TextFile) -> Iterator[list[_Entry]]:
     for start, block in file.blocks():
         entries: list[_Entry] = []
         for line, text in enumerate(split_lines(block), start):
-            if not (text := text.strip().lstrip("\ufeff")):
+            if not (text := text.strip().lstrip("\ufeff")) or not file.admits(line, text):
                 continue
             try:
                 record, end = decode(text)
@@ -59,11 +59,13 @@ def _parse(file: TextFile) -> Iterator[list[_Entry]]:
             except (ValueError, RecursionError) as error:
                 problem = getattr(error, "msg", "too deep or too long").removesuffix(" at")
             if problem or not isinstance(record, dict):
-                raise UserError(
-                    f"{file.name}:{line}: not a JSON object ({problem or text[:40]}). Write one "
-                    """object a line, as in {"text": "..."}; jq -c '.[]' splits an array."""
+                file.reject(
+                    line,
+                    f"not a JSON object ({problem or text[:40]}). Write one object a line, "
+                    """as in {"text": "..."}; jq -c '.[]' splits an array.""",
+                    text,
                 )
-            if "data" in record and (page := tweets.unwrap(record)):
+            elif "data" in record and (page := tweets.unwrap(record)):
                 entries += [(line, json.dumps(tweet), tweet) for tweet in page]
             else:
                 entries.append((line, text, record))

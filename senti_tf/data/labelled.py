@@ -153,8 +153,13 @@ def read_soft_labels(
     """Reads a column of probabilities per class, named `<class>` or `p_<class>`."""
     table = open_table(source, options)
     named = {name.strip().lower(): name for name in table.schema.names}
-    if not options.topic_column and (column := named.get("senti_topic", named.get("topic"))):
-        table.topic_column = column  # A teacher may be asked about topics that a text lacks.
+    # Where `predict` scored overall, a column named "topic" is the input's, and holds categories.
+    is_overall = {"known", "truncated"} <= named.keys() and "topic_mentioned" not in named
+    if not options.topic_column:
+        if is_overall:
+            table.topic_column = None
+        elif column := named.get("senti_topic", named.get("topic")):
+            table.topic_column = column  # A teacher may be asked about topics that a text lacks.
     columns = []
     for name in classes:
         found = [named[key] for key in (f"senti_p_{name}", f"p_{name}", name) if key in named]

@@ -114,8 +114,10 @@ def _is_near_miss(name: str, common: str) -> bool:
 def unknown_label(place: str, label: str, classes: Collection[str]) -> UserError:
     *others, last = classes
     choice = f"{', '.join(others)} or {last}" if others else last
+    is_unexplained = _INTEGER.fullmatch(label) and not any(map(_INTEGER.fullmatch, classes))
+    how = "=0:CLASS,1:CLASS,... (what numbers mean is not guessed)" if is_unexplained else ""
     return UserError(
-        f'{place}: unknown label "{label[:80]}". Use {choice}, or map it with --labels.'
+        f'{place}: unknown label "{label[:80]}". Use {choice}, or map it with --labels{how}.'
     )
 
 

@@ -2,10 +2,21 @@
 
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
 BATCH_ROWS = 8192
+
+
+class BadRow(NamedTuple):
+    line: int
+    reason: str  # the cause, then the remedy
+    record: str
+
+
+# Takes the bad rows that would otherwise stop the reading, again on every pass over the file.
+OnBadRow: TypeAlias = Callable[[BadRow], None]
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,7 +7,7 @@ import psutil
 import pytest
 from apache_beam.io.localfilesystem import LocalFileSystem
 
-from senti_tf.bulk import runner, screening
+from senti_tf.bulk import runner
 from senti_tf.cli.main import main
 
 TEXTS = ["I love this phone", 'A "bad" day,\nall in all', "NA", "The bus is at nine", "=so good"]
@@ -60,7 +60,7 @@ def test_every_format_gives_predicts_rows(tmp_path):
         (
             "a.jsonl",
             b'{"text": "one"}\n{"text": \n[1]\n{"id": 4}\n{"text": "\xff"}\n{"text": "two"}\n',
-            {2: "not valid JSON", 3: "not a JSON object", 4: "no text", 5: "encoding"},
+            {2: "Expecting value", 3: "not a JSON object", 4: "no text", 5: "encoding"},
         ),
         (
             "a.csv.gz",
@@ -83,9 +83,9 @@ def test_bad_records_become_dead_letters(tmp_path, name, content, dead):
         assert letter["record"]
 
 
-@pytest.mark.parametrize("chunk_lines", [2, 3, 4])
-def test_screening_keeps_cells_that_span_its_chunks(tmp_path, monkeypatch, chunk_lines):
-    monkeypatch.setattr(screening, "_CHUNK_LINES", chunk_lines)
+@pytest.mark.parametrize("block", [20, 33, 50])
+def test_a_bad_row_costs_no_cell_that_spans_blocks(tmp_path, monkeypatch, block):
+    monkeypatch.setattr("senti_tf.data.decoding.BLOCK_CHARACTERS", block)
     (tmp_path / "in/a.csv").write_text(posts(0, 20).to_csv(index=False) + "x,y,z\n")
     bulk()
     assert [row["Tweet"] for row in read(tmp_path, "p-*")] == TEXTS * 4

@@ -132,3 +132,10 @@ def test_soft_labels_are_ordered_and_checked(saved):
 )
 def test_real_files_have_their_published_sizes(shared_data, name, size):
     assert len(open_labelled(shared_data / name)) == size
+
+
+@pytest.mark.parametrize(("more", "topic"), [("other", ""), ("topic_mentioned", "billing")])
+def test_predicts_output_has_topics_only_if_it_was_scored_toward_them(saved, more, topic):
+    header = f"text,topic,p_a,p_b,known,truncated,{more}\n"
+    path = saved("a.csv", header + "Too dear,billing,0.5,0.5,1,false,false\n")
+    assert [row.topic for row in read_soft_labels(path, ["a", "b"])] == [topic]

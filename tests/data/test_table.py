@@ -207,6 +207,19 @@ def test_the_first_text_is_neither_lost_nor_a_title(saved, content):
     assert texts(saved("a.csv", content))[0] == "The first of the texts"
 
 
+@pytest.mark.parametrize("header", ["", ",kind,said\n"])
+def test_a_kind_of_post_is_not_the_name_of_the_texts(saved, header):
+    rows = "0,comment,I love this phone\n1,reply,So do I now\n2,post,The bus is late\n"
+    expected = ["I love this phone", "So do I now", "The bus is late"]
+    assert texts(saved("a.csv", header + rows)) == expected
+
+
+@pytest.mark.parametrize(("first", "warned"), [("alice,Love it", True), ("user,text", False)])
+def test_a_header_that_is_only_a_guess_is_announced(saved, caplog, first, warned):
+    texts(saved("a.csv", f"{first}\nbob,The bus is late again\ncarl,Best phone I ever had\n"))
+    assert ("taken for a header" in caplog.text) == warned
+
+
 def test_the_worksheet_with_the_texts_is_read(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes on this export"])
