@@ -4,22 +4,26 @@ BIN := $(VENV)/bin
 
 .PHONY: demo test lint
 
-demo: $(VENV)/.installed
+demo: $(VENV)/.product
 	@$(BIN)/senti-tf predict --text="Loving the new update 😍" --text="The login page doesn't load" \
 		--text="Doors open at 7"
 	@$(BIN)/senti-tf predict --text="The app is great but delivery is awful" \
 		--topic=app --topic=delivery
 
-test: $(VENV)/.installed
+test: $(VENV)/.tools
 	$(BIN)/pytest
 
-lint: $(VENV)/.installed
+lint: $(VENV)/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-$(VENV)/.installed: setup.py
+$(VENV)/.product: setup.py
 	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.tools: $(VENV)/.product
 	$(BIN)/pip install --quiet --editable ".[test,lint]"
 	touch $@

@@ -53,10 +53,23 @@ setup(
     ],
     extras_require=EXTRAS
     | {
+        "benchmark": [
+            *EXTRAS["serve"],
+            *EXTRAS["teacher"],
+            "apache-beam[dask]>=2.79",
+            "fasttext-wheel",
+            "joblib",
+            "onnx",
+            "onnxruntime",
+            "psutil",
+            "scikit-learn",
+            "vaderSentiment",
+        ],
         "test": [
             *EXTRAS["serve"],
             *EXTRAS["bulk"],
             "hypothesis",
+            "psutil",
             "pytest",
             "scikit-learn",
             "selenium",

@@ -2,7 +2,8 @@
 
 Usage: python -m pipelines.bundled --data=DIR --embeddings=FILE --work_dir=DIR
 
-Needs the "teacher" extra. Every step is cached in --work_dir, so a rerun goes on where it stopped.
+Needs the "teacher" extra. A rerun goes on where it stopped. The teacher and its labels are kept
+in --work_dir until you delete them; everything after them is cached by content.
 """
 
 import itertools
@@ -35,7 +36,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
-    """Writes the gold and soft-label files if they are missing. Returns a `Request`'s sources."""
+    """Writes the gold and soft-label files, and returns a `Request`'s sources."""
     from pipelines import protocol
     from pipelines.teaching import corpus, made_up
     from senti_tf.data import semeval_files
@@ -44,24 +45,23 @@ def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
     train_file, val_file = work / "semeval-train.jsonl", work / "semeval-validation.jsonl"
     taught_file, soft_file = work / "taught.jsonl.gz", work / "soft-labels.jsonl"
     classes = made_up.CLASSES
-    if not soft_file.exists():
-        train, val, held_out = protocol.split_2017(data / "semeval")
-        protocol.write_gold(train_file, train)
-        protocol.write_gold(val_file, val)
-        if not taught_file.exists():
-            require_extra("teacher", "torch", "transformers")
-            from pipelines.teaching.fine_tune import fine_tune
-            from pipelines.teaching.labelling import label
+    train, val, held_out = protocol.split_2017(data / "semeval")
+    protocol.write_gold(train_file, train)
+    protocol.write_gold(val_file, val)
+    if not taught_file.exists():
+        require_extra("teacher", "torch", "transformers")
+        from pipelines.teaching.fine_tune import fine_tune
+        from pipelines.teaching.labelling import label
 
-            if not (work / "teacher").exists():
-                gold = [(row.text, row.topic, classes.index(row.label)) for row in train]
-                fine_tune(ENCODER, gold, classes, work / "teacher", SEED)
-            rows = corpus.transfer_rows(data, train, held_out, embeddings, SEED)
-            label(str(work / "teacher"), rows, taught_file)
-        taught = list(read_soft_labels(taught_file, classes))
-        earlier = read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", classes)
-        made = made_up.RowMaker(taught, SEED).rows(_MADE_UP_ROUNDS)
-        protocol.write_soft(soft_file, itertools.chain(taught, earlier, made), classes)
+        if not (work / "teacher").exists():
+            gold = [(row.text, row.topic, classes.index(row.label)) for row in train]
+            fine_tune(ENCODER, gold, classes, work / "teacher", SEED)
+        rows = corpus.transfer_rows(data, train, held_out, embeddings, SEED)
+        label(str(work / "teacher"), rows, taught_file)
+    taught = list(read_soft_labels(taught_file, classes))
+    earlier = read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", classes)
+    made = made_up.RowMaker(taught, SEED).rows(_MADE_UP_ROUNDS)
+    protocol.write_soft(soft_file, itertools.chain(taught, earlier, made), classes)
 
     tests = [name for task in "AC" for name in semeval_files.file_names("2017", task, "test")]
     return {

@@ -1,6 +1,5 @@
 """The transfer texts of the bundled models."""
 
-import itertools
 import random
 from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
@@ -12,10 +11,8 @@ from senti_tf.data import vectors
 from senti_tf.data.labelled import Example, read_texts
 from senti_tf.data.sampling import repeat_key
 
-_CAPTIONS = 15_000
 _CLAUSES = 70_000
 _WORDS = 30_000
-_DISTANT = 20_000
 
 
 def transfer_rows(
@@ -39,18 +36,9 @@ def transfer_rows(
     words = vectors.load(embeddings, limit=3 * _WORDS).index_to_key
     words = [word for word in words if word.isalpha() and word.islower()][:_WORDS]
     symbols = [symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1]
-    distant = itertools.islice(read_texts(data / "distant/sentiment140.csv.gz"), 0, None, 50)
 
     given_topic = {row.text: row.topic for row in gold if row.topic}
-    texts = [
-        *words,
-        *symbols,
-        *opinions,
-        *gold_texts,
-        *clauses,
-        *[text for text in recent if text in captions][:_CAPTIONS],
-        *fresh(distant)[:_DISTANT],
-    ]
+    texts = [*words, *symbols, *opinions, *gold_texts, *clauses]
     return [
         (text, given_topic.get(text, topic)) for text, topic in transfer.with_topics(texts, seed)
     ]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 Row = TypeVar("Row")
-_IGNORED = re.compile(r"https?://\S+|@\w+|^rt\b|[\W_]+")
+_IGNORED = re.compile(r"https?://\S+|@\w+|^rt\b|[\W_]")
 _MOST_HELD_OUT = 10_000
 
 
@@ -20,10 +20,11 @@ def repeat_key(text: str) -> str:
 
 
 def validation_keys(
-    texts_and_labels: Iterable[tuple[str, str]], counts: Mapping[str, int], share: float, seed: int
+    texts_and_labels: Iterable[tuple[str, str]], counts: Mapping[str, int], share: float
 ) -> set[str]:
-    """The repeat keys of a seeded share of each class, whatever the order of the rows.
+    """The repeat keys of a share of each class, chosen by hash.
 
+    Neither the rows' order nor a seed changes it, so runs on one file compare on the same rows.
     At least one different text of each class is left for training.
     """
     share = min(share, _MOST_HELD_OUT / sum(counts.values()))
@@ -33,7 +34,7 @@ def validation_keys(
         key, heap = repeat_key(text), heaps[label]
         if (label, key) not in members:
             members.add((label, key))
-            heapq.heappush(heap, (zlib.crc32(key.encode(errors="replace"), seed), key))
+            heapq.heappush(heap, (zlib.crc32(key.encode(errors="replace")), key))
             # Twice the quota is kept, to notice a class that is mostly repeats.
             if len(heap) > 2 * math.ceil(share * counts[label]):
                 members.remove((label, heapq.heappop(heap)[1]))

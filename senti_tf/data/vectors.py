@@ -17,7 +17,7 @@ PAPER_STD = 0.25 / np.sqrt(3)
 
 def locate(file_or_name: str | Path) -> Path:
     """A file as it is; anything else without a dot or a slash is a gensim-data name."""
-    path = Path(file_or_name)
+    path = Path(file_or_name).expanduser()
     if path.is_file():
         return path
     if path.suffix or len(path.parts) > 1:

@@ -67,6 +67,7 @@ class Predictor:
             known=outputs["known"],
             truncated=outputs["truncated"],
             topic_mentioned=outputs.get("topic_mentioned"),
+            index=getattr(texts, "axes", [None])[0],
         )
 
     def predict_members(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Outputs:

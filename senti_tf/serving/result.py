@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,10 @@ class Result:
     labels: list[str | None]
     probabilities: NDArray[np.float32]  # [texts, classes]
     scores: NDArray[np.float32] | None  # P(positive) - P(negative); None without those classes
-    known: NDArray[np.float32]  # share of tokens in the vocabulary
+    known: NDArray[np.float32]  # share of words in the vocabulary
     truncated: NDArray[np.bool_]
     topic_mentioned: NDArray[np.bool_] | None  # None when no topics were given
+    index: Any = None  # that of a pandas Series of texts, so that a join lines up
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -52,4 +53,4 @@ class Result:
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(self.columns())
+        return pd.DataFrame(self.columns(), self.index)

@@ -38,7 +38,7 @@ def _as_files(given: Source | Sequence[Source], role: str, run_dir: Path) -> tup
             table, source = source, str(run_dir / "frames" / f"{role}-{index}.parquet")
             with atomic_output(source) as unfinished:
                 pyarrow.parquet.write_table(table, unfinished)
-        files.append(source)
+        files.append(str(Path(source).expanduser()))
     return tuple(files)
 
 

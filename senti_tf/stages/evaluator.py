@@ -46,6 +46,11 @@ def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path
     classes = model.classes
     vote = model.predict(*rows.arguments(model)).probabilities
     members = model.predict_members(*rows.arguments(model))
+    if set(np.take(classes, np.unique(rows.gold))) == {"negative", "positive"}:
+        # As in `evaluate`, a two-class file is scored between those two classes.
+        polar = np.isin(classes, ["negative", "positive"])
+        vote = vote * polar / vote[:, polar].sum(axis=1, keepdims=True)
+        members = {name: probabilities * polar for name, probabilities in members.items()}
     np.savez(saved, allow_pickle=False, gold=rows.gold, vote=vote, **members)
 
     predicted = vote.argmax(axis=1)

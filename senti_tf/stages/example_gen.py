@@ -76,7 +76,6 @@ def run(job: Job) -> None:
             ((row.text, row.label) for row in itertools.chain(*train)),
             sum((source.counts for source in train), collections.Counter()),
             job.config.val_share,
-            job.config.seed,
         )
         val_keys = drawn - test_keys
         train_rows = (row for row in train_rows if sampling.repeat_key(row.text) not in val_keys)
@@ -89,7 +88,7 @@ def run(job: Job) -> None:
         learnt_from["distant"] = _one_hot(_distant_examples(job, options, classes), classes)
     if job.options["soft_labels"]:
         soft = labelled.read_soft_labels(job.options["soft_labels"], classes, options)
-        learnt_from["soft"] = map(records.TextRow._make, soft)
+        learnt_from["soft"] = (records.TextRow(*row) for row in soft if has_topics or not row.topic)
 
     overlap = dict.fromkeys(learnt_from, 0)
     forbidden = val_keys | test_keys

@@ -5,6 +5,7 @@ Outputs `weights.npz`.
 
 import dataclasses
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -18,7 +19,7 @@ from senti_tf.stages.runner import Job
 from senti_tf.text import packing, vocabulary
 from senti_tf.text.encoder import TextEncoder
 
-CONFIG_GROUPS = ("text", "head", "export")
+CONFIG_GROUPS = ("seed", "text", "head", "export")
 _BATCHES_TO_MATCH_CLASSES = 40
 _TARGET_LOGIT = 4.0
 
@@ -45,7 +46,7 @@ def _class_map(
         {job.options["member"]: trained},
         np.load(job.inputs["topics"]),
     )
-    stream = records.shuffled(job.inputs["train"], seed=0).batch(64).map(records.parse_ids)
+    stream = records.shuffled(job.inputs["train"], job.config.seed).batch(64).map(records.parse_ids)
     batches = list(stream.take(_BATCHES_TO_MATCH_CLASSES))
     logits_of = tf.function(
         lambda batch: apply(model, batch)["logits"][:, 0], input_signature=[stream.element_spec]
@@ -58,6 +59,7 @@ def _class_map(
 
 
 def run(job: Job) -> None:
+    keras.utils.set_random_seed(job.config.seed)
     blueprint = Blueprint.load(job.inputs["blueprint"])
     trained = read_weights(job.inputs["base"], job.options["member"])
     trained[weights.TABLE] = _with_new_words(job, trained[weights.TABLE])

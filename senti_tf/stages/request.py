@@ -13,6 +13,7 @@ from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
 from senti_tf.serving.manifest import Manifest
 
 ROLES = ("train", "val", "test", "distant", "soft_labels")
+_ONLY_FROM_SCRATCH = ("adapt_vectors", "tie_identities", "pretrained_words", "vector_limit")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,6 +65,7 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
     inherited = Config(**Manifest.load(base).config)
     config = inherited.changed(FINE_TUNING).changed(changes)
     fixed = [name for name in ARCHITECTURE if getattr(config, name) != getattr(inherited, name)]
+    fixed += [name for name in _ONLY_FROM_SCRATCH if name in changes]
     if set(config.members).intersection(NETWORKS).difference(inherited.members):
         fixed.append("members")
     if preset and any(

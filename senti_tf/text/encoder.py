@@ -6,10 +6,15 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from senti_tf.text import mentions, packing, patterns, respelling, tokenizer
-from senti_tf.text.vocabulary import TOPIC_ID, UNKNOWN_ID, Vocabulary
+from senti_tf.text.vocabulary import RESERVED, TOPIC_ID, UNKNOWN_ID, Vocabulary
 
 _MISSING = -1
 _SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
+# Punctuation, links and mentions occur in every language, so they say nothing about `known`.
+_TELLS_LANGUAGE = [
+    word == RESERVED[UNKNOWN_ID] or (word.isalpha() and word not in ("url", "author"))
+    for word in RESERVED
+] + [True]
 
 
 def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
@@ -48,9 +53,13 @@ class TextEncoder(tf.Module):
         known = ids >= 0
         if self._modern_text:
             tokens, ids, known = self._respell(tokens, ids)
-        ids = tf.gather(tf.maximum(ids, UNKNOWN_ID), tokens.index)
-        rows = packing.row_ids(tokens.lengths)
-        known_count = packing.count_by_row(tf.gather(known, tokens.index), rows, tokens.lengths)
+        ids = tf.maximum(ids, UNKNOWN_ID)
+        telling = tf.gather(_TELLS_LANGUAGE, tf.minimum(ids, len(RESERVED)))
+        ids, rows = tf.gather(ids, tokens.index), packing.row_ids(tokens.lengths)
+        known_count, telling_count = (
+            packing.count_by_row(tf.gather(mask, tokens.index), rows, tokens.lengths)
+            for mask in (known & telling, telling)
+        )
         encoded = Encoded(
             ids=ids,
             positions=None,
@@ -58,7 +67,7 @@ class TextEncoder(tf.Module):
             topic_ids=tf.zeros([0], tf.int32),
             topic_lengths=tf.zeros([1], tf.int32),
             topic_index=tf.zeros_like(tokens.lengths),
-            known=tf.cast(known_count / tf.maximum(tokens.lengths, 1), tf.float32),
+            known=tf.cast(known_count / tf.maximum(telling_count, 1), tf.float32),
             truncated=tf.strings.length(kept) < tf.strings.length(texts),
             topic_mentioned=tf.zeros_like(tokens.lengths, tf.bool),
         )

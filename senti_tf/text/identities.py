@@ -11,7 +11,7 @@ emirati english ethiopian european filipino filipina finnish french german ghana
 guatemalan haitian hispanic honduran hungarian icelandic indian indonesian iranian iraqi irish
 israeli italian jamaican japanese jordanian kenyan korean kurdish kurd latino latina lebanese
 libyan malaysian mexican moroccan nepali nepalese nigerian norwegian pakistani palestinian
-persian peruvian polish portuguese romanian russian saudi scottish scot senegalese serbian
+persian peruvian portuguese romanian russian saudi scottish scot senegalese serbian
 singaporean somali spanish sudanese swedish swiss syrian taiwanese thai tunisian turkish turk
 ugandan ukrainian venezuelan vietnamese welsh yemeni zimbabwean
 agnostic anglican atheist bahai baptist buddhist catholic christian evangelical hindu islamic jain
@@ -33,7 +33,7 @@ GROUPS = [
         russia scotland serbia singapore somalia spain sudan sweden switzerland syria taiwan
         thailand uganda uk ukraine usa venezuela vietnam wales yemen zimbabwe""",
         "christianity atheism buddhism catholicism hinduism islam judaism mormonism sikhism",
-        "church mosque synagogue temple gurdwara",
+        "church mosque synagogue gurdwara",
         "priest imam rabbi pastor monk nun",
         "bible quran koran torah",
         "he she",

@@ -21,6 +21,8 @@ Counts = Mapping[str, float]
 
 _MIN_MACHINE_COUNT = 5
 _LONGEST_WORD = 40
+# A model may be shared, so e-mail addresses and phone or card numbers stay out of its vocabulary.
+_PERSONAL = re.compile(r"\w@\w|(?:\d\W?){6}")
 # Respelling reads these well from their parts, so they need to be frequent to get their own row.
 _RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
 _RESPELLABLE_WEIGHT = 0.1
@@ -42,7 +44,7 @@ def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.
     keys = _strings(tokenizer.vocabulary_keys(spellings, modern_text))
     by_key: Any = collections.Counter()
     for key, (spelling, count) in zip(keys, by_spelling.items(), strict=True):
-        if len(key) <= _LONGEST_WORD:
+        if len(key) <= _LONGEST_WORD and not _PERSONAL.search(key):
             respellable = modern_text and _RESPELLABLE.search(spelling.decode())
             by_key[key] += count * (_RESPELLABLE_WEIGHT if respellable else 1)
     return by_key

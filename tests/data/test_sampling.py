@@ -14,11 +14,10 @@ def test_validation_keys_are_stratified_and_ignore_order():
     rows = [(f"text {n}", "rare" if n < 20 else "common") for n in range(220)]
     rows += [("one and the same", "repeated")] * 30
     counts = collections.Counter(label for _, label in rows)
-    keys = sampling.validation_keys(rows, counts, share=0.1, seed=1)
+    keys = sampling.validation_keys(rows, counts, share=0.1)
     drawn = collections.Counter(label for text, label in rows if sampling.repeat_key(text) in keys)
     assert drawn == {"rare": 2, "common": 20}
-    assert keys == sampling.validation_keys(rows[::-1], counts, share=0.1, seed=1)
-    assert keys != sampling.validation_keys(rows, counts, share=0.1, seed=2)
+    assert keys == sampling.validation_keys(rows[::-1], counts, share=0.1)
 
 
 def test_a_sample_of_a_sorted_file_is_balanced_and_reaches_its_end():

@@ -84,6 +84,7 @@ def test_containers_and_missing_values(fast_model):
         pd.Series(["good", b"bad"], [5, 3]),
     ):
         assert fast_model.predict(texts).labels == expected
+    assert list(fast_model.predict(pd.Series(["good", "bad"], [5, 3])).to_pandas().index) == [5, 3]
     assert fast_model.predict("good").labels == expected[:1]
     assert fast_model.predict([], "topic").probabilities.shape == (0, 3)
     result = fast_model.predict([None, "good", float("nan"), pd.NA])

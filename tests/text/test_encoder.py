@@ -44,6 +44,7 @@ def modern(tmp_path_factory):
         ("awsome Awsome", "awesome <unknown>", 0),
         ("she Priya", "he <unknown>", 1),
         ("love 你好", "love <unknown>", 0.5),
+        ("@a @b мир, мир! http://example.com", "author author <unknown> , <unknown> ! url", 0),
         ("", "", 0),
     ],
 )
