@@ -18,6 +18,8 @@ from senti_tf.extras import require_extra
 
 ENCODER = "FacebookAI/roberta-base"
 SEED = 1
+# After distillation, one gentle pass over the gold rows gains all that more passes do.
+AFTER_DISTILLING = {"epochs": 1, "batch_size": 128}
 _MADE_UP_ROUNDS = 130_000
 _CARD_NOTES = Path(__file__).with_name("bundled_card.md")
 
@@ -84,7 +86,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         sources = prepare(Path(flags.data), Path(flags.embeddings), work)
         for name in flags.models:
             export_dir = Path(flags.export_dir, name)
-            request = Request(choose_config(name, None, {}), **sources)
+            request = Request(choose_config(name, None, AFTER_DISTILLING), **sources)
             candidate = Pipeline(request, work / "runs").run(export_dir)
             pusher.push(candidate, export_dir, _CARD_NOTES.read_text(encoding="utf-8"))
 

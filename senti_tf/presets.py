@@ -41,6 +41,7 @@ _DEFAULT = Config(
     pretrain_batch_size=256,
     distant_epochs=1,
     distant_epoch_size=0,
+    distil_epochs=3,
     epochs=4,
     epoch_size=0,
     warm_rate_scale=0.15,
@@ -62,7 +63,7 @@ PRESETS = {
         cnn_widths=(3,),
         cnn_filters=128,
         cnn_dropout=0.0,
-        cnn_learning_rate=0.003,
+        cnn_learning_rate=0.002,
     ),
 }
 

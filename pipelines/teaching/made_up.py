@@ -62,6 +62,7 @@ class RowMaker:
             *[self._two_real] * 3,
             *[self._one_written] * 3,
             *[self._with_emoji] * 3,
+            *[self._negation] * 2,
             self._lone_emoji,
             self._with_hashtag,
             self._absent_topic,
@@ -89,14 +90,14 @@ class RowMaker:
         word = self._pick(self._loaded[polarity] if rare else phrases.ADJECTIVES[polarity])
         return f"{self._pick(phrases.INTENSIFIERS)} {word}" if self._sometimes(0.2) else word
 
-    def _written(self, label: str) -> _Clause:
+    def _written(self, label: str, negated: bool = False) -> _Clause:
         topic, mention = self._target()
         if label == "neutral":
             slots = {"n": str(self._chance.randint(2, 12)), "day": self._pick(phrases.DAYS)}
             frame = self._pick(phrases.FACTS)
         else:
             slots = {"adj": self._adjective(label), "opp": self._adjective(_OPPOSITE[label], True)}
-            negated = self._sometimes(0.3 if label == "negative" else 0.15)
+            negated = negated or self._sometimes(0.3 if label == "negative" else 0.15)
             frame = self._pick((phrases.NEGATIONS if negated else phrases.OPINIONS)[label])
         text = frame.format(t=mention, be=self._pick(["is", "is", "was", "are", "were"]), **slots)
         return _Clause(text, topic if "{t}" in frame else "", _SURE[label])
@@ -105,6 +106,28 @@ class RowMaker:
         clause = self._written(self._pick([*_POLES, *CLASSES]))
         text = clause.text + self._pick(["", "", "."])
         yield SoftExample(text, clause.topic if self._sometimes(0.3) else "", clause.toward_topic)
+
+    def _negation(self) -> Iterator[SoftExample]:
+        """A sentence beside its negation, so that the negator alone tells them apart."""
+        polarity = self._pick(_POLES)
+        _, mention = self._target()
+        if self._sometimes(0.5):
+            plain, denied = self._pick(phrases.BEING), self._pick(phrases.NOT_BEING)
+            subject = self._pick([mention, mention, "it", "this", "that"])
+            rest = self._pick(["", "", "a ", "very ", "that ", "too ", "really ", "exactly "])
+            noun = f" {self._pick(phrases.NOUNS)}" if rest == "a " else ""
+            rest += self._adjective(polarity).split()[-1] + noun
+        else:
+            plain, denied = self._pick(phrases.DOING), self._pick(phrases.NOT_DOING)
+            subject, rest = self._pick(["I", "we"]), self._pick(phrases.VERBS[polarity])
+            rest = rest.format(t=self._pick([mention, mention, "it", "this"]))
+        ending = self._pick(phrases.ENDINGS)
+        # "Not bad" is fainter praise than "not good" is blame.
+        flipped = _mix(
+            _SURE[_OPPOSITE[polarity]], _SURE["neutral"], 0.25 * (polarity == "negative")
+        )
+        yield SoftExample(f"{subject} {plain} {rest}{ending}", "", _SURE[polarity])
+        yield SoftExample(f"{subject} {denied} {rest}{ending}", "", flipped)
 
     def _two_labels(self) -> list[str]:
         return (

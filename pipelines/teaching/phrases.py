@@ -73,6 +73,29 @@ NEGATIONS = {
         that was not a {opp} day
     """),
 }
+BEING = _items("is|was|are|were|has been|seems|looks|feels|will be")
+NOT_BEING = _items("""
+    is not|was not|are not|were not|isn't|wasn't|aren't|weren't|isnt|wasnt|ain't|is never|was never
+    is no longer|hasn't been|has never been|doesn't seem|doesn't look|didn't feel|won't be
+    is not at all|is really not|is not even|is just not|is hardly
+""")
+DOING = _items("really|do|did|always|still|will|would|definitely")
+NOT_DOING = _items("""
+    don't|do not|didn't|did not|dont|didnt|never|no longer|won't|will not|wouldn't|would not|can't
+    cannot|don't really|really don't|will never|would never|don't even
+""")
+VERBS = {
+    "positive": _items("""
+        like {t}|love {t}|enjoy {t}|recommend {t}|trust {t}|appreciate {t}|support {t}|admire {t}
+        approve of {t}|feel good about {t}|have fun with {t}|have a good time|feel welcome|feel safe
+        look forward to {t}|find {t} useful|think {t} is good|feel happy|feel great|sleep well
+    """),
+    "negative": _items("""
+        hate {t}|dislike {t}|regret {t}|have problems with {t}|have trouble with {t}|feel bad
+        complain about {t}|worry about {t}|have issues with {t}|feel disappointed|feel sad|get bored
+    """),
+}
+ENDINGS = ["", "", "", ".", ".", "!", " today", " this time", " to be honest", " so far"]
 COMPLAINTS = _items("""
     {t} doesn't {work}|{t} does not {work}|{t} won't {work}|{t} still doesn't {work}
     {t} fails to {work}|I can't get {t} to {work}|{t} didn't {work} today|{t} is not working

@@ -23,11 +23,11 @@ from senti_tf.training.board import open_board
 from senti_tf.training.fitting import Course, fit
 from senti_tf.training.learner import Learner
 
-CONFIG_GROUPS = ("seed", "head", "fit", "balance")
+CONFIG_GROUPS = ("seed", "head", "fit")
 GROUPS_BY_SPLIT = {
     "distant": ("pretrain", "distant"),
     "soft": ("pretrain", "distil"),
-    "train": ("gold",),
+    "train": ("gold", "balance"),
 }
 # A pass over a tiny set is too few steps to learn from, or to be worth validating.
 _FEWEST_STEPS_IN_A_PASS = 16
@@ -90,15 +90,15 @@ def run(job: Job) -> None:
         classes=blueprint.classes,
         metric=selection.selection_metric(config.selection_metric, blueprint.classes),
     )
-    is_warm = job.options["split"] == "train" and "weights" in job.inputs
+    is_gold = job.options["split"] == "train"
     learner = Learner(
         _starting_model(job, blueprint),
         config,
         validation.element_spec,
         np.load(job.inputs["topics"]),
-        selection.class_weights(counts, config.balance),
+        selection.class_weights(counts, config.balance if is_gold else 0),
         total_steps=epochs * course.steps_per_epoch,
-        rate_scale=config.warm_rate_scale if is_warm else 1.0,
+        rate_scale=config.warm_rate_scale if is_gold and "weights" in job.inputs else 1.0,
     )
     with open_board(job.logs) as board:
         board.hparams(vars(config) | {"member": job.options["member"]})

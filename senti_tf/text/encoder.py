@@ -6,7 +6,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from senti_tf.text import mentions, packing, patterns, respelling, tokenizer
-from senti_tf.text.vocabulary import RESERVED, TOPIC_ID, UNKNOWN_ID, Vocabulary
+from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
 _MISSING = -1
 _SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
@@ -115,11 +115,9 @@ class TextEncoder(tf.Module):
         squashed = tf.gather(mentions.squash(topics), topic_index)
         inside = mentions.find(tokens, rows, squashed)
         if self._mark_mentions:
-            ids = tf.where(inside, TOPIC_ID, encoded.ids)
             has_topic = tf.strings.length(squashed) > 0
-            encoded = encoded._replace(
-                ids=ids, positions=mentions.positions(ids, rows, inside, has_topic)
-            )
+            positions = mentions.positions(encoded.ids, rows, inside, has_topic)
+            encoded = encoded._replace(positions=positions)
         words, topic_lengths = tokenizer.split_on_spaces(
             tf.strings.regex_replace(topics, r"'s\b|[\pP$]", " ")
         )

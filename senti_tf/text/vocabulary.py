@@ -6,7 +6,6 @@ import dataclasses
 from pathlib import Path
 
 UNKNOWN_ID = 0
-TOPIC_ID = 1
 # Every vocabulary starts with these, so an id alone tells whether a word ends a clause.
 SOFT_BREAKS = (",", "and", "-", "&", ":", "or", "so", "because", "than")
 HARD_BREAKS = (
@@ -14,7 +13,7 @@ HARD_BREAKS = (
     *("but", "however", "though", "although", "tho", "while", "whereas", "yet", "unlike"),
     *("except", "despite", "meanwhile"),
 )
-RESERVED = ("<unknown>", "<topic>", *SOFT_BREAKS, *HARD_BREAKS, "url", "author")
+RESERVED = ("<unknown>", *SOFT_BREAKS, *HARD_BREAKS, "url", "author")
 FILE_NAME = "vocabulary.tsv"
 
 

@@ -10,7 +10,7 @@ from gensim.models import Word2Vec
 from senti_tf.config import Config
 from senti_tf.layers.bayes_scorer import VECTOR_GRID
 from senti_tf.models.weights import Weights
-from senti_tf.text.vocabulary import TOPIC_ID, UNKNOWN_ID
+from senti_tf.text.vocabulary import UNKNOWN_ID
 
 Sentences = Sequence[list[int]]
 
@@ -24,7 +24,7 @@ def train_skip_grams(by_class: Sequence[Sentences], config: Config) -> list[Word
         if count >= config.bayes_min_count and word != UNKNOWN_ID
     }
     if len(frequent) < 2:  # a Huffman tree needs two leaves
-        frequent = {UNKNOWN_ID: 1, TOPIC_ID: 1}
+        frequent = {0: 1, 1: 1}
     untrained = Word2Vec(
         vector_size=config.bayes_dim,
         window=config.bayes_window,
