@@ -8,12 +8,17 @@ in --work_dir until you delete them; everything after them is cached by content.
 
 import itertools
 import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from absl import flags as absl_flags
 
+from pipelines import protocol
+from pipelines.teaching.made_up import CLASSES, RowMaker
 from senti_tf.cli.main import run_command
+from senti_tf.data import semeval_files
+from senti_tf.data.labelled import SoftExample, read_soft_labels
 from senti_tf.extras import require_extra
 
 ENCODER = "FacebookAI/roberta-base"
@@ -21,56 +26,57 @@ SEED = 1
 # After distillation, one gentle pass over the gold rows gains all that more passes do.
 AFTER_DISTILLING = {"epochs": 1, "batch_size": 128}
 _MADE_UP_ROUNDS = 130_000
+_TAUGHT = "taught.jsonl.gz"
 _CARD_NOTES = Path(__file__).with_name("bundled_card.md")
 
 
-def define_flags(flags: absl_flags.FlagValues) -> None:
+def define_source_flags(flags: absl_flags.FlagValues) -> None:
     for name, about in {
         "data": "The corpora: semeval/, distant/ and unlabelled/. See docs/bundled_models.md.",
         "embeddings": "Cased 300-d GloVe vectors.",
         "work_dir": "Where the teacher, its labels and the runs are kept.",
     }.items():
         absl_flags.DEFINE_string(name, None, about, required=True, flag_values=flags)
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    define_source_flags(flags)
     absl_flags.DEFINE_string(
-        "export_dir", "saved_models", "Gets a folder per model.", flag_values=flags
+        "export_dir", "saved_models", "For each model's folder.", flag_values=flags
     )
     absl_flags.DEFINE_list("models", ["fast", "default"], "Which to build.", flag_values=flags)
 
 
+def write_soft_labels(data: Path, work: Path, parts: Sequence[str]) -> str:
+    taught = list(read_soft_labels(work / _TAUGHT, CLASSES))
+    rows: dict[str, Iterable[SoftExample]] = {
+        "taught": taught,
+        "earlier": read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", CLASSES),
+        "made-up": RowMaker(taught, SEED).rows(_MADE_UP_ROUNDS),
+    }
+    chosen = itertools.chain(*(rows[part] for part in parts))
+    return str(protocol.write_soft(work / f"{'+'.join(parts)}.jsonl", chosen, CLASSES))
+
+
 def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
     """Writes the gold and soft-label files, and returns a `Request`'s sources."""
-    from pipelines import protocol
-    from pipelines.teaching import corpus, made_up
-    from senti_tf.data import semeval_files
-    from senti_tf.data.labelled import read_soft_labels
-
-    train_file, val_file = work / "semeval-train.jsonl", work / "semeval-validation.jsonl"
-    taught_file, soft_file = work / "taught.jsonl.gz", work / "soft-labels.jsonl"
-    classes = made_up.CLASSES
     train, val, held_out = protocol.split_2017(data / "semeval")
-    protocol.write_gold(train_file, train)
-    protocol.write_gold(val_file, val)
-    if not taught_file.exists():
-        require_extra("teacher", "torch", "transformers")
-        from pipelines.teaching.fine_tune import fine_tune
-        from pipelines.teaching.labelling import label
+    if not (work / _TAUGHT).exists():
+        require_extra("teacher", "torch", "transformers", "emoji")
+        from pipelines.teaching import corpus, fine_tune, labelling
 
         if not (work / "teacher").exists():
-            gold = [(row.text, row.topic, classes.index(row.label)) for row in train]
-            fine_tune(ENCODER, gold, classes, work / "teacher", SEED)
+            gold = [(row.text, row.topic, CLASSES.index(row.label)) for row in train]
+            fine_tune.fine_tune(ENCODER, gold, CLASSES, work / "teacher", SEED)
         rows = corpus.transfer_rows(data, train, held_out, embeddings, SEED)
-        label(str(work / "teacher"), rows, taught_file)
-    taught = list(read_soft_labels(taught_file, classes))
-    earlier = read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", classes)
-    made = made_up.RowMaker(taught, SEED).rows(_MADE_UP_ROUNDS)
-    protocol.write_soft(soft_file, itertools.chain(taught, earlier, made), classes)
+        labelling.label(str(work / "teacher"), rows, work / _TAUGHT)
 
     tests = [name for task in "AC" for name in semeval_files.file_names("2017", task, "test")]
     return {
-        "train": (str(train_file),),
-        "val": (str(val_file),),
+        "train": (str(protocol.write_gold(work / "semeval-train.jsonl", train)),),
+        "val": (str(protocol.write_gold(work / "semeval-validation.jsonl", val)),),
         "test": tuple(str(data / "semeval" / name) for name in tests),
-        "soft_labels": str(soft_file),
+        "soft_labels": write_soft_labels(data, work, ("taught", "earlier", "made-up")),
         "embeddings": str(embeddings),
     }
 

@@ -14,14 +14,15 @@ from absl import flags as absl_flags
 from senti_tf.cli.main import run_command
 from senti_tf.cli.train import config_changes, define_config_flags
 
+_PUBLISHED = {"balance": 0.0, "topic_dropout": 0.0}
 # name -> changes to the paper preset. Each task's first variant is the system itself.
 VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
-    "A": {"pretrained": {}, "not pretrained": {"distant": None}},
+    "A": {"pretrained": {}, "not pretrained": {"distant": None}, "as published": _PUBLISHED},
     "B": {
         "topic": {},
         "no topic": {"use_topics": False},
         "topic, selected on F1-PN": {"selection_metric": "f1_pn"},
-        "topic, as published": {"topic_dropout": 0.0},
+        "topic, as published": _PUBLISHED,
     },
 }
 

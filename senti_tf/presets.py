@@ -52,7 +52,8 @@ _DEFAULT = Config(
 )
 
 PRESETS = {
-    "paper": Config(),
+    # The two departures from the paper are explained in docs/results.md.
+    "paper": Config(balance=1.0, topic_dropout=0.5),
     "default": _DEFAULT,
     "fast": dataclasses.replace(
         _DEFAULT,

@@ -12,6 +12,7 @@ import tensorflow as tf
 from senti_tf.config import Config
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint, apply
+from senti_tf.serving.graph_edits import edit_saved_graph
 from senti_tf.serving.manifest import EXTRAS, Manifest
 from senti_tf.serving.warmup import write_warmup
 from senti_tf.text import patterns
@@ -123,7 +124,8 @@ def export(
     signatures = _signatures(encoder, ensemble, config, blueprint)
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     tf.saved_model.save(root, str(folder), signatures, options)
-    (folder / "fingerprint.pb").unlink(missing_ok=True)  # it holds a random id
+    edit_saved_graph(folder)
+    (folder / "fingerprint.pb").unlink(missing_ok=True)  # it describes the graph before the edit
 
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     (folder / EXTRAS).mkdir()

@@ -19,6 +19,7 @@ from senti_tf.serving.manifest import Manifest, damaged, find_model
 from senti_tf.serving.result import Result, WordEffect
 
 _ROWS_PER_CALL = 8_192
+_ROWS_ON_CALLERS_THREAD = 8  # for so few, waking other threads takes longer than the work
 Outputs = dict[str, NDArray[Any]]
 
 # The session loader warns that it is deprecated, but it is the one that matches TF Serving.
@@ -108,10 +109,13 @@ class Predictor:
         definition = self.signatures[signature]
         fetches = {name: spec.name for name, spec in definition.outputs.items() if name != skip}
 
+        is_small = len(columns["text"]) <= _ROWS_ON_CALLERS_THREAD
+        options = tf.compat.v1.RunOptions(inter_op_thread_pool=-1) if is_small else None
+
         def call(start: int) -> Outputs:
             rows = slice(start, start + _ROWS_PER_CALL)
             feeds = {spec.name: columns[name][rows] for name, spec in definition.inputs.items()}
-            return self._session.run(fetches, feeds)
+            return self._session.run(fetches, feeds, options)
 
         starts = range(0, len(columns["text"]), _ROWS_PER_CALL)
         if len(starts) <= 1:

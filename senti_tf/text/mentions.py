@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from senti_tf.text import packing, vocabulary
-from senti_tf.text.tokenizer import Tokens
+from senti_tf.text.tokenizer import Tokens, rewrite_unless
 
 NO_TOPIC, NOT_MENTIONED, MENTION = range(3)
 _FIRST_RELATIVE = 3
@@ -20,7 +20,11 @@ _BREAK_OF_ID = [
 
 def squash(strings: tf.Tensor) -> tf.Tensor:
     """Removes what a match ignores: case, spaces and punctuation, `@`, `#` and `$` included."""
-    return tf.strings.regex_replace(tf.strings.lower(strings, "utf-8"), r"[\pP\s$]+", "")
+    return rewrite_unless(
+        "[a-z0-9]*",
+        lambda odd: tf.strings.regex_replace(tf.strings.lower(odd, "utf-8"), r"[\pP\s$]+", ""),
+        tf.strings.lower(strings),
+    )
 
 
 def _first_bytes(strings: tf.Tensor) -> tf.Tensor:

@@ -1,5 +1,6 @@
 """The tweet tokenizer. Training and the exported graph both run these ops."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import tensorflow as tf
@@ -22,13 +23,23 @@ def cut(texts: tf.Tensor, characters: int) -> tf.Tensor:
     )
 
 
+def rewrite_unless(
+    plain: str, rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor
+) -> tf.Tensor:
+    """Spares a slow rewrite the strings, most of them, that the pattern `plain` matches."""
+    odd = packing.true_at(~tf.strings.regex_full_match(strings, plain))
+    return packing.replace_at(strings, odd, rewrite(tf.gather(strings, odd)))
+
+
 def normalize(texts: tf.Tensor) -> tf.Tensor:
     """Resolves HTML entities, curly quotes, emoji modifiers and odd spaces."""
-    odd_rows = packing.true_at(~tf.strings.regex_full_match(texts, patterns.PLAIN_ROW))
-    odd = tf.gather(texts, odd_rows)
-    for pattern, rewrite in patterns.REWRITES:
-        odd = tf.strings.regex_replace(odd, pattern, rewrite)
-    return packing.replace_at(texts, odd_rows, odd)
+
+    def rewrite(odd: tf.Tensor) -> tf.Tensor:
+        for pattern, replacement in patterns.REWRITES:
+            odd = tf.strings.regex_replace(odd, pattern, replacement)
+        return odd
+
+    return rewrite_unless(patterns.PLAIN_ROW, rewrite, texts)
 
 
 def split_on_spaces(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:

@@ -112,7 +112,7 @@ def test_fine_tuning_learns_new_words_and_classes_and_keeps_both_signatures(full
     assert (model.classes, result.labels, result.scores) == (["buy", "sell"], ["buy", "sell"], None)
     assert result.known.tolist() == [1, 1]
     assert model.follows_topics
-    assert trained.metrics["validation"]["macro_f1"] > trained.metrics["before"]["macro_f1"]
+    assert trained.metrics["validation"]["macro_f1"] > 0.95
 
 
 def test_paper_preset_with_pretrained_vectors(tmp_path):
