@@ -17,16 +17,14 @@ from senti_tf.cli.main import run_command
 # One pass over the teacher's labels, where the bundled models take three, keeps this quick.
 _BASE = bundled.AFTER_DISTILLING | {"distil_epochs": 1}
 VARIANTS: dict[str, dict[str, Any]] = {
-    "the whole recipe": {},
-    "the gold pass": {"warm_rate_scale": 0.0},
-    "class balance": {"balance": 0.0},
+    "nothing": {},
     "the map of pretrained vectors": {"adapt_vectors": False},
-    "the teacher and made-up rows": {"soft_labels": None, "epochs": 3},
-    "made-up rows": {"soft_parts": ("taught", "earlier")},
-    "the earlier teacher's labels": {"soft_parts": ("taught", "made-up")},
-    "shared identity vectors": {"tie_identities": False},
+    "the teacher and made-up rows": {"soft_labels": None, "epochs": 2},
     "places beside the mention": {"mark_mentions": False},
     "those, and modern text": {"mark_mentions": False, "modern_text": False},
+    "shared identity vectors": {"tie_identities": False},
+    "made-up rows": {"soft_parts": ("taught", "earlier")},
+    "the earlier teacher's labels": {"soft_parts": ("taught", "made-up")},
 }
 _BEHAVIOURS = ("two_targets", "negation", "trailing_emoji", "hashtags", "swapped")
 

@@ -23,7 +23,7 @@ from senti_tf.extras import require_extra
 
 ENCODER = "FacebookAI/roberta-base"
 SEED = 1
-# After distillation, one gentle pass over the gold rows gains all that more passes do.
+# After distillation, more than one pass over the gold rows only does harm.
 AFTER_DISTILLING = {"epochs": 1, "batch_size": 128}
 _MADE_UP_ROUNDS = 130_000
 _TAUGHT = "taught.jsonl.gz"

@@ -107,7 +107,7 @@ def run(job: Job) -> None:
         words = Vocabulary.load(job.inputs["vocabulary"]).words
         board.embedding(words, progress.best_weights[weights.TABLE])
 
-    best = progress.history[progress.best_epoch - 1][course.metric]
+    best = progress.history[progress.best_epoch][course.metric]
     _log.info("  best epoch %d of %d: %s %.4f", progress.best_epoch, epochs, course.metric, best)
     weights.save(job.output / weights.FILE_NAME, progress.best_weights)
     history = {"best_epoch": progress.best_epoch, "validation": progress.history}

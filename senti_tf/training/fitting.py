@@ -40,9 +40,9 @@ class Course:
 
 @dataclasses.dataclass
 class Progress:
-    history: list[dict[str, float]] = dataclasses.field(default_factory=list)  # one per epoch
-    best_epoch: int = 0
-    best_weights: weights.Weights = dataclasses.field(default_factory=dict)
+    history: list[dict[str, float]]  # from epoch 0
+    best_epoch: int
+    best_weights: weights.Weights
 
     def save(self, path: Path, learner: Learner) -> None:
         state = {f"state {index}": value.numpy() for index, value in enumerate(learner.state)}
@@ -68,18 +68,21 @@ def _validate(learner: Learner, course: Course) -> dict[str, float]:
 
 
 def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Progress:
-    progress = Progress()
     if checkpoint.exists():
         progress = Progress.restore(checkpoint, learner)
-        _log.info("%s: resuming after epoch %d", course.title, len(progress.history))
-    steps_done = len(progress.history) * course.steps_per_epoch
+        _log.info("%s: resuming after epoch %d", course.title, len(progress.history) - 1)
+    else:
+        # The starting weights compete too, so a stage that only does harm changes nothing.
+        progress = Progress([_validate(learner, course)], 0, weights.extract(learner.model))
+        board.scalars("validation", progress.history[0], 0)
+    steps_done = (len(progress.history) - 1) * course.steps_per_epoch
     batches = iter(course.batches_from(steps_done))
     state_bytes = 4 * sum(math.prod(variable.shape) for variable in learner.state)
     saved_at = time.monotonic()
 
     total = course.epochs * course.steps_per_epoch
     with tqdm.tqdm(desc=course.title, total=total, initial=steps_done, disable=None) as bar:
-        for epoch in range(len(progress.history) + 1, course.epochs + 1):
+        for epoch in range(len(progress.history), course.epochs + 1):
             loss = 0.0
             for _ in range(course.steps_per_epoch):
                 loss += float(learner.step(next(batches))) / course.steps_per_epoch
@@ -88,8 +91,7 @@ def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Pro
             scores = _validate(learner, course)
             _require_finite(scores["loss"], course, epoch)
             progress.history.append(scores)
-            best = progress.history[progress.best_epoch - 1]
-            if not progress.best_epoch or _rank(scores, course) > _rank(best, course):
+            if _rank(scores, course) > _rank(progress.history[progress.best_epoch], course):
                 progress.best_epoch, progress.best_weights = epoch, weights.extract(learner.model)
 
             bar.set_postfix({"loss": loss, course.metric: scores[course.metric]})

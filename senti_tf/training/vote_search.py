@@ -74,9 +74,11 @@ def calibrated_vote(
 
     @tf.function(input_signature=[tf.TensorSpec([size], tf.float64)], autograph=False)
     def loss_and_gradient(free: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        probabilities, _ = soft_vote(tf.constant(logits, tf.float64), as_vote(free))
-        of_gold = tf.reduce_sum(probabilities * np.eye(classes)[gold], axis=1)
-        loss = -tf.reduce_mean(row_weights * tf.math.log(of_gold + 1e-12))
+        voted, each = soft_vote(tf.constant(logits, tf.float64), as_vote(free))
+        # Each member's own loss counts too, so that its probabilities mean something alone.
+        everyone = tf.concat([voted[:, None], each], axis=1)
+        of_gold = tf.reduce_sum(everyone * np.eye(classes)[gold][:, None], axis=2)
+        loss = -tf.reduce_sum(row_weights[:, None] * tf.math.log(of_gold + 1e-12)) / len(gold)
         loss += _SHRINKAGE / len(gold) * tf.reduce_sum(free**2)
         return loss, tf.gradients(loss, free)[0]
 
