@@ -34,6 +34,7 @@ class Config:
     mark_mentions: bool = _field(False, "text", "Tell each word how far it is from the topic's mention.")
     embedding_dim: int = _field(300, "embedding", "Size of a word's vector; larger pretrained ones are projected.", low=1)
     topic_dim: int = _field(300, "embedding", "Size of the frozen topic vector; 0 leaves it out.")
+    topic_scale: float = _field(1.0, "embedding", "Multiplies the topic vector.")
     min_count: int = _field(1, "vocabulary", "Times a gold word with no pretrained vector must occur.", low=1)
     corpus_words: int = _field(60_000, "vocabulary", "Most words taken from the training texts.", low=1)
     pretrained_words: int = _field(50_000, "vocabulary", "Most frequent pretrained words to add.")

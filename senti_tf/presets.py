@@ -64,7 +64,8 @@ PRESETS = {
         cnn_widths=(3,),
         cnn_filters=128,
         cnn_dropout=0.0,
-        cnn_learning_rate=0.002,
+        cnn_learning_rate=0.003,
+        distil_epochs=2,
     ),
 }
 
@@ -85,6 +86,7 @@ ARCHITECTURE = (
     "mark_mentions",
     "embedding_dim",
     "topic_dim",
+    "topic_scale",
     "hidden_units",
     "cnn_widths",
     "cnn_filters",

@@ -81,7 +81,11 @@ def _from_vectors(
     embedding, topics = lexicon.starting_vectors(
         pretrained, blueprint.embedding_dim, blueprint.topic_dim, config.seed
     )
-    tables = {"embedding": embedding, "topics": topics, "pretrained": pretrained.astype(np.float16)}
+    tables = {
+        "embedding": embedding,
+        "topics": topics * config.topic_scale,
+        "pretrained": pretrained.astype(np.float16),
+    }
     return words, blueprint, tables
 
 
