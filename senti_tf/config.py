@@ -65,6 +65,7 @@ class Config:
 
     selection_metric: str = _field("auto", "fit", "Picks the best epoch; auto is F1-PN for three sentiments, else recall.", choices=_METRICS)
     balance: float = _field(0.0, "balance", "0 keeps the data's class mix, 1 weighs all classes alike.", high=1)
+    topic_balance: float = _field(0.0, "balance", "The same, for rows that have a topic.", high=1)
     word_dropout: float = _field(0.0, "fit", "Share of training tokens replaced by the unknown word.", high=0.99)
     topic_dropout: float = _field(0.0, "fit", "Share of training rows whose topic vector is zeroed.", high=1)
     adapt_vectors: bool = _field(False, "fit", "Also learn a linear map of the pretrained vectors, which reaches unseen words.")

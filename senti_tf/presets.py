@@ -34,6 +34,7 @@ _DEFAULT = Config(
     bayes_epochs=10,
     selection_metric="recall",
     balance=1.0,
+    topic_balance=1.0,
     word_dropout=0.03,
     topic_dropout=0.5,
     adapt_vectors=True,
@@ -52,8 +53,8 @@ _DEFAULT = Config(
 )
 
 PRESETS = {
-    # The two departures from the paper are explained in docs/results.md.
-    "paper": Config(balance=1.0, topic_dropout=0.5),
+    # Topic models depart from the paper; docs/results.md says why.
+    "paper": Config(topic_balance=1.0, topic_dropout=0.5),
     "default": _DEFAULT,
     "fast": dataclasses.replace(
         _DEFAULT,
@@ -73,6 +74,7 @@ PRESETS = {
 FINE_TUNING: dict[str, Any] = {
     "selection_metric": "macro_f1",
     "balance": 0.5,
+    "topic_balance": 0.5,
     "batch_size": 32,
     "epochs": 8,
     "epoch_size": 0,

@@ -17,7 +17,6 @@ _STEPS = 12 * 83
 _LOG_SIGMOID = np.pad(-np.logaddexp(0, 6 - 12 * np.arange(_STEPS) / 1000), 1)
 _SLOT_SCALE = 83 * (1 + 2.0**-22)  # a hair over 83, so that f = -6 lands in the first zero
 _SLOT_OFFSET = _STEPS / 2 + 1
-_BLOCK = 32
 
 
 @keras.saving.register_keras_serializable("senti_tf")
@@ -54,6 +53,11 @@ class BayesScorer(keras.layers.Layer):
         self.node_vectors = frozen("node_vectors", "float32", self.classes, self.words, self.dim)
         self.log_prior = frozen("log_prior", "float32", self.classes)
 
+    def _for_every_class(self, vectors: keras.Variable, rows: tf.Tensor) -> tf.Tensor:
+        """`vectors[:, rows]`, as a gather along the first axis, which is the fast kind."""
+        class_starts = self.words * tf.range(self.classes)[:, None, None]
+        return tf.gather(tf.reshape(vectors.value, [-1, self.dim]), class_starts + rows)
+
     def log_likelihood(self, ids: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
         """float64 [batch, classes]."""
         words, rows = tf.gather(self.word_of_id.value, ids), packing.row_ids(lengths)
@@ -67,10 +71,11 @@ class BayesScorer(keras.layers.Layer):
         starts = tf.gather(self.path_bounds.value, words)
         limits = tf.gather(self.path_bounds.value, words + 1)
         entries, owners = packing.ranges(starts, limits), packing.row_ids(limits - starts)
-        padding = [[0, _BLOCK - tf.size(entries) % _BLOCK]]
+        block = 16 if self.window < 5 else 32
+        padding = [[0, block - tf.size(entries) % block]]
 
         def in_blocks(values: tf.Tensor, fill: Any = 0) -> tf.Tensor:
-            return tf.reshape(tf.pad(values, padding, constant_values=fill), [-1, _BLOCK])
+            return tf.reshape(tf.pad(values, padding, constant_values=fill), [-1, block])
 
         entry_rows = tf.gather(rows, owners)
         row_ends = tf.cumsum(lengths)
@@ -82,8 +87,8 @@ class BayesScorer(keras.layers.Layer):
         neighbour_words = tf.gather(tf.pad(words, [[0, span]]), neighbours)
         nodes = in_blocks(tf.gather(self.path_node.value, entries))
         products = tf.matmul(  # [classes, blocks, span, block]
-            tf.gather(self.word_vectors.value, neighbour_words, axis=1),
-            tf.gather(self.node_vectors.value, nodes, axis=1),
+            self._for_every_class(self.word_vectors, neighbour_words),
+            self._for_every_class(self.node_vectors, nodes),
             transpose_b=True,
         )
 

@@ -21,40 +21,39 @@ from senti_tf.text.encoder import TextEncoder
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 _ROW_OVERHEAD_BYTES = 16
 _SMALLEST_TO_SPLIT_BYTES = 3_000
-_PARALLEL_SLICES = 4
 
 
 def _in_slices(
     score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
 ) -> tf.Tensor:
-    """Scores a request a few slices at a time.
+    """Scores a request slice by slice, in two lanes.
 
-    That bounds its memory whatever its size, and lets it use several cores, which string ops
-    on their own never do.
+    Slices bound its memory, whatever its size. Lanes give it a second core, which neither string
+    ops nor the turns of a loop ever use.
     """
     sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
     sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
     total = tf.reduce_sum(sizes)
-    count = (
-        2 * (total // (2 * slice_bytes)) + 1 + tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
-    )
+    count = 2 * (total // (2 * slice_bytes)) + 1
+    count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
     bounds = tf.raw_ops.UpperBound(
         sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
     )[0]
-    count = tf.cast(count, tf.int32)
 
-    def score_slice(index: tf.Tensor, done: tf.TensorArray) -> Any:
-        start, stop = bounds[index], bounds[index + 1]
-        return index + 1, done.write(index, score(*(column[start:stop] for column in columns)))
+    # Left as a call, the graph holds the model once, and an idle lane costs little.
+    @tf.function(autograph=False, experimental_attributes={"_noinline": True})
+    def lane(bounds: tf.Tensor, *columns: tf.Tensor) -> tf.Tensor:
+        def score_slice(index: tf.Tensor, done: tf.TensorArray) -> Any:
+            start, stop = bounds[index], bounds[index + 1]
+            return index + 1, done.write(index, score(*(column[start:stop] for column in columns)))
 
-    empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
-    _, done = tf.while_loop(
-        lambda index, _: index < count,
-        score_slice,
-        (0, empty),
-        parallel_iterations=_PARALLEL_SLICES,
-    )
-    return tf.reshape(done.concat(), [-1, width])
+        count = tf.size(bounds) - 1
+        empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
+        _, done = tf.while_loop(lambda index, _: index < count, score_slice, (0, empty))
+        return tf.reshape(done.concat(), [-1, width])
+
+    middle = tf.size(bounds) // 2
+    return tf.concat([lane(part, *columns) for part in (bounds[: middle + 1], bounds[middle:])], 0)
 
 
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:

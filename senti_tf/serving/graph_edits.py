@@ -6,13 +6,12 @@ from typing import Any
 from tensorflow.core.protobuf import saved_model_pb2
 
 
-def _free_iterations(body: Any) -> None:
-    """Each turn of a loop is made to wait for the last one's table look-ups, as if they wrote."""
-    barriers = {f"^{node.name}" for node in body.node_def if node.op == "NoOp"}
-    for node in body.node_def:
-        node.input[:] = [name for name in node.input if name not in barriers]
-    body.control_ret.clear()
-    del body.signature.control_output[:]
+def _free_calls(function: Any) -> None:
+    """Each call is made to wait for the one before, as if a table look-up were a write."""
+    calls = [node for node in function.node_def if node.op == "StatefulPartitionedCall"]
+    waits = {f"^{call.name}" for call in calls}
+    for call in calls:
+        call.input[:] = [name for name in call.input if name not in waits]
 
 
 def _suit_old_servers(node: Any) -> None:
@@ -31,10 +30,8 @@ def edit_saved_graph(folder: Path) -> None:
     graph = saved.meta_graphs[0].graph_def
     functions = graph.library.function
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
-    bodies = {node.attr["body"].func.name for node in nodes if node.op == "While"}
     for function in functions:
-        if function.signature.name in bodies:
-            _free_iterations(function)
+        _free_calls(function)
     for node in nodes:
         _suit_old_servers(node)
     path.write_bytes(saved.SerializeToString(deterministic=True))

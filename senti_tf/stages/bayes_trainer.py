@@ -7,7 +7,7 @@ from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
 from senti_tf.text import packing
-from senti_tf.training import skip_grams
+from senti_tf.training import selection, skip_grams
 
 CONFIG_GROUPS = ("seed", "bayes", "balance")
 
@@ -20,6 +20,8 @@ def run(job: Job) -> None:
         for label, ids in zip(labels, packing.unpack(batch["ids"], batch["lengths"]), strict=True):
             by_class[label].append(ids)
     models = skip_grams.train_skip_grams(by_class, job.config)
-    prior = np.maximum(list(map(len, by_class)), 1) ** (1.0 - job.config.balance)
+    counts = records.counts(job.inputs["rows"])
+    weighed = counts * selection.class_weights(counts, job.config.balance, job.config.topic_balance)
+    prior = np.maximum(weighed.sum(axis=0), 1)
     trained = skip_grams.scorer_weights(models, prior, blueprint.vocabulary_size)
     weights.save(job.output / weights.FILE_NAME, trained)

@@ -91,12 +91,13 @@ def run(job: Job) -> None:
         metric=selection.selection_metric(config.selection_metric, blueprint.classes),
     )
     is_gold = job.options["split"] == "train"
+    balance = (config.balance, config.topic_balance) if is_gold else (0, 0)
     learner = Learner(
         _starting_model(job, blueprint),
         config,
         validation.element_spec,
         np.load(job.inputs["topics"]),
-        selection.class_weights(counts, config.balance if is_gold else 0),
+        selection.class_weights(counts, *balance),
         total_steps=epochs * course.steps_per_epoch,
         rate_scale=config.warm_rate_scale if is_gold and "weights" in job.inputs else 1.0,
     )

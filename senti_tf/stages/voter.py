@@ -43,7 +43,9 @@ def run(job: Job) -> None:
         (logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches
     ]
     logits, gold, kinds = map(np.concatenate, zip(*columns, strict=True))
-    row_weights = selection.class_weights(records.counts(job.inputs["val"]), config.balance)
+    row_weights = selection.class_weights(
+        records.counts(job.inputs["val"]), config.balance, config.topic_balance
+    )
     search = _SEARCHES[config.vote_objective]
     vote = search(logits, gold, row_weights[kinds, gold], config.vote_iterations, config.seed)
 

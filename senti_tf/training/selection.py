@@ -27,10 +27,10 @@ def score(gold: NDArray[Any], logits: NDArray[Any], classes: Sequence[str]) -> d
     return metrics.scores(confusion, classes)
 
 
-def class_weights(counts: NDArray[Any], balance: float) -> NDArray[Any]:
+def class_weights(counts: NDArray[Any], balance: float, topic_balance: float) -> NDArray[Any]:
     """From row counts to weights that average 1 within each kind; both are [kinds, classes]."""
+    powers = np.zeros((len(records.KINDS), 1))
+    powers[records.GOLD_OVERALL], powers[records.GOLD_TOPIC] = balance, topic_balance
     counts = np.maximum(counts, 1)
-    weights = counts ** -float(balance)
-    weights *= counts.sum(axis=1, keepdims=True) / (weights * counts).sum(axis=1, keepdims=True)
-    weights[records.MACHINE] = 1
-    return weights
+    weights = counts**-powers
+    return weights / np.average(weights, axis=1, weights=counts, keepdims=True)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import scipy.optimize
+import scipy.special
 import tensorflow as tf
 from numpy.typing import NDArray
 
@@ -90,4 +91,14 @@ def calibrated_vote(
         jac=True,
         bounds=[(-5, 5)] * size,
     )
-    return _normalized(as_vote(tf.constant(free)))
+    vote = _normalized(as_vote(tf.constant(free)))
+
+    # Row weights set where the labels change. How sure to be is judged on the rows as they occur.
+    log_probabilities = np.log(soft_vote(tf.constant(logits), vote)[0].numpy() + 1e-12)
+
+    def plain_loss(scale: float) -> float:
+        scaled = scipy.special.log_softmax(scale * log_probabilities.astype(np.float64), axis=1)
+        return _SHRINKAGE * np.log(scale) ** 2 - scaled[np.arange(len(gold)), gold].sum()
+
+    scale = scipy.optimize.minimize_scalar(plain_loss, bounds=(0.25, 4)).x
+    return _normalized(vote._replace(temperature=vote.temperature / scale, bias=vote.bias * scale))

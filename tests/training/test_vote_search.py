@@ -43,5 +43,5 @@ def test_calibrated_vote_undoes_overconfidence(members):
 
 
 def test_class_weights_even_out_gold_rows_only():
-    weights = selection.class_weights(np.array([[10, 30], [20, 20], [1, 99]]), balance=1)
+    weights = selection.class_weights(np.array([[10, 30], [20, 20], [1, 99]]), 1, 1)
     np.testing.assert_allclose(weights, [[2, 2 / 3], [1, 1], [1, 1]])
