@@ -24,7 +24,7 @@ from senti_tf.extras import require_extra
 ENCODER = "FacebookAI/roberta-base"
 SEED = 1
 # After distillation, more than one pass over the gold rows only does harm.
-AFTER_DISTILLING = {"epochs": 1, "batch_size": 128}
+AFTER_DISTILLING: dict[str, Any] = {"epochs": 1, "batch_size": 128}
 _MADE_UP_ROUNDS = 130_000
 _TAUGHT = "taught.jsonl.gz"
 _CARD_NOTES = Path(__file__).with_name("bundled_card.md")

@@ -14,7 +14,7 @@ from absl import flags as absl_flags
 from senti_tf.cli.main import run_command
 from senti_tf.cli.train import config_changes, define_config_flags
 
-_PUBLISHED = {"topic_balance": 0.0, "topic_dropout": 0.0, "topic_scale": 1.0}
+_PUBLISHED = {"topic_balance": 0.0, "topic_scale": 1.0}
 # name -> changes to the paper preset. Each task's first variant is the system itself.
 VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "A": {"pretrained": {}, "not pretrained": {"distant": None}},

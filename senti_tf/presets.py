@@ -54,7 +54,7 @@ _DEFAULT = Config(
 
 PRESETS = {
     # Topic models depart from the paper; docs/results.md says why.
-    "paper": Config(topic_balance=1.0, topic_dropout=0.5),
+    "paper": Config(topic_balance=1.0, topic_scale=0.1),
     "default": _DEFAULT,
     "fast": dataclasses.replace(
         _DEFAULT,
@@ -76,7 +76,7 @@ FINE_TUNING: dict[str, Any] = {
     "balance": 0.5,
     "topic_balance": 0.5,
     "batch_size": 32,
-    "epochs": 8,
+    "epochs": 12,
     "epoch_size": 0,
     "warm_rate_scale": 1.0,
     "word_dropout": 0.1,

@@ -83,8 +83,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.serving.model_card import score_rows
     from senti_tf.stages.api import train
 
+    named: dict[str, Any] = {name: flags[name].value for name in [*_LISTS, *_STRINGS, "preset"]}
     trained = train(
-        **{name: flags[name].value for name in [*_LISTS, *_STRINGS, "preset"]},
+        **named,
         **dataclasses.asdict(read_options(flags)),
         **changes,
     )

@@ -1,8 +1,10 @@
 """Word effects, found by leaving each word out and scoring the text again."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
+
+from numpy.typing import NDArray
 
 from senti_tf.serving.result import Result, WordEffect
 from senti_tf.text.patterns import MAX_CHARACTERS
@@ -41,7 +43,7 @@ def _effects(text: str, result: Result, first_row: int) -> list[WordEffect]:
 
 
 def explain(
-    predict: Callable[..., Result], texts: Sequence[bytes] | Any, topics: Sequence[bytes] | Any
+    predict: Callable[..., Result], texts: NDArray[Any], topics: NDArray[Any] | None
 ) -> list[list[WordEffect]]:
     explained = []
     for start in range(0, len(texts), _TEXTS_PER_CALL):

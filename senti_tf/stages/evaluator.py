@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.optimize
 from numpy.typing import NDArray
 
 from senti_tf.data import records
@@ -84,7 +85,7 @@ def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path
 
 
 def _scores_of_other(other: Predictor, rows: _Rows, classes: list[str]) -> dict[str, float]:
-    """Where class names differ, each of its classes stands for the gold class it meets most."""
+    """Where class names differ, its classes are paired with ours so that most rows are right."""
     probabilities = other.predict(*rows.arguments(other)).probabilities
     if set(classes) <= set(other.classes):
         shared = [other.classes.index(name) for name in classes]
@@ -92,7 +93,10 @@ def _scores_of_other(other: Predictor, rows: _Rows, classes: list[str]) -> dict[
     predicted = probabilities.argmax(axis=1)
     met = np.zeros((len(other.classes), len(classes)))
     np.add.at(met, (predicted, rows.gold), 1)
-    return selection.score(rows.gold, (met / np.maximum(met.sum(axis=0), 1))[predicted], classes)
+    stands_for = met.argmax(axis=1)
+    theirs, ours = scipy.optimize.linear_sum_assignment(met, maximize=True)
+    stands_for[theirs] = ours
+    return selection.score(rows.gold, np.eye(len(classes))[stands_for[predicted]], classes)
 
 
 def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]) -> str | None:

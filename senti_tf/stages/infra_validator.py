@@ -16,8 +16,8 @@ def run(job: Job) -> None:
         sys.executable,
         "-P",
         serving_check.__file__,
-        job.inputs["model"],
-        job.inputs["expected"],
+        str(job.inputs["model"]),
+        str(job.inputs["expected"]),
     ]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:

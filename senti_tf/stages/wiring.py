@@ -124,7 +124,7 @@ class Pipeline:
         start = _pick(data, "embedding")
         if self._request.base:
             inputs = shared | self._given | _pick(data, "train")
-            groups = (*importer.CONFIG_GROUPS, config_group(member))
+            groups = [*importer.CONFIG_GROUPS, config_group(member)]
             output = run(
                 Stage(f"Importer/{member}", importer.run, groups, inputs, {"member": member})
             )
@@ -134,7 +134,7 @@ class Pipeline:
             if split == "train" and "soft" in data and self._request.config.replay:
                 inputs["replay"] = data["soft"]
             title = f"{_PHASES[split]}/{member}"
-            groups = (*trainer.CONFIG_GROUPS, *trainer.GROUPS_BY_SPLIT[split], config_group(member))
+            groups = [*trainer.CONFIG_GROUPS, *trainer.GROUPS_BY_SPLIT[split], config_group(member)]
             options = {"member": member, "split": split, "title": title}
             start = {
                 "weights": run(Stage(title, trainer.run, groups, inputs, options))

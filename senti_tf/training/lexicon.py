@@ -146,7 +146,7 @@ def starting_vectors(
     `pretrained` has a row for each word, zeros where there is no vector. Those words are drawn
     from a uniform distribution of the same variance.
     """
-    has_vector = pretrained.any(axis=1)
+    has_vector = np.asarray(pretrained.any(axis=1))
 
     def reduced(size: int) -> NDArray[Any]:
         if size == pretrained.shape[1]:
@@ -158,6 +158,6 @@ def starting_vectors(
 
     table = reduced(dim)
     limit = np.sqrt(3) * table[has_vector].std()
-    draws = np.random.default_rng(seed).uniform(-limit, limit, (np.sum(~has_vector), dim))
+    draws = np.random.default_rng(seed).uniform(-limit, limit, table[~has_vector].shape)
     table[~has_vector] = draws
     return table, reduced(topic_dim).astype(np.float16)
