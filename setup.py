@@ -36,7 +36,7 @@ setup(
         "jinja2>=3.1",
         "keras>=3.16",
         "matplotlib>=3.8",
-        "numpy>=2.2",
+        "numpy>=2.2,<2.5",  # TensorFlow 2.22 fails to import beside later ones
         "openpyxl>=3.1",
         "pandas>=2.2",
         "pyarrow>=20,<27",  # Beam's limit

@@ -15,7 +15,7 @@ from pipelines import bundled
 from senti_tf.cli.main import run_command
 
 # One pass over the teacher's labels, where the bundled models take three, keeps this quick.
-_BASE = bundled.AFTER_DISTILLING | {"distil_epochs": 1}
+_BASE: dict[str, Any] = bundled.AFTER_DISTILLING | {"distil_epochs": 1}
 VARIANTS: dict[str, dict[str, Any]] = {
     "nothing": {},
     "the map of pretrained vectors": {"adapt_vectors": False},
@@ -51,7 +51,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         whole = bundled.prepare(data, Path(flags.embeddings), work)
         has_topic = np.array([bool(row.topic) for row in open_labelled(whole["val"][0])])
         for name, variant in VARIANTS.items():
-            changes, sources = _BASE | variant, dict(whole)
+            changes, sources = {**_BASE, **variant}, dict(whole)
             sources["soft_labels"] = changes.pop("soft_labels", whole["soft_labels"])
             if parts := changes.pop("soft_parts", None):
                 sources["soft_labels"] = bundled.write_soft_labels(data, work, parts)
