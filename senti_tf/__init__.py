@@ -29,6 +29,8 @@ _HOMES = {
 
 def load(model: str | Path = "default") -> Predictor:
     """Opens "default", "fast", or a folder that `train` wrote."""
+    # Otherwise malloc hands each slice's buffers back to the system, and faults them in again.
+    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
     from senti_tf.serving.predictor import Predictor
 
     return Predictor(model)

@@ -19,13 +19,12 @@ from senti_tf.text import patterns
 from senti_tf.text.encoder import TextEncoder
 
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
+_SLICE_BYTES = 30_000  # enough to cover each op's fixed cost, and little enough to stay in cache
 _ROW_OVERHEAD_BYTES = 16
 _SMALLEST_TO_SPLIT_BYTES = 3_000
 
 
-def _in_slices(
-    score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
-) -> tf.Tensor:
+def _in_slices(score: Callable[..., tf.Tensor], columns: list[tf.Tensor], width: int) -> tf.Tensor:
     """Scores a request slice by slice, in two lanes.
 
     Slices bound its memory, whatever its size. Lanes give it a second core, which neither string
@@ -34,7 +33,7 @@ def _in_slices(
     sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
     sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
     total = tf.reduce_sum(sizes)
-    count = 2 * (total // (2 * slice_bytes)) + 1
+    count = 2 * (total // (2 * _SLICE_BYTES)) + 1
     count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
     bounds = tf.raw_ops.UpperBound(
         sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
@@ -66,8 +65,6 @@ def _signatures(
 ) -> dict[str, Any]:
     classes = blueprint.classes
     widths = [len(classes)] * (1 + len(config.members)) + [1, 1, 1]
-    # A lone CNN does little per token, so it takes larger slices to cover each op's fixed cost.
-    slice_bytes = 60_000 if config.members == ("cnn",) else 30_000
 
     def score(*columns: tf.Tensor) -> tf.Tensor:
         encoded = encoder(*columns)
@@ -79,7 +76,7 @@ def _signatures(
 
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
-        return tf.split(_in_slices(score, list(columns), slice_bytes, sum(widths)), widths, axis=1)
+        return tf.split(_in_slices(score, list(columns), sum(widths)), widths, axis=1)
 
     def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         scored = score_all(text) if topic is None else score_all(text, topic)
