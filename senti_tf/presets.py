@@ -76,7 +76,7 @@ FINE_TUNING: dict[str, Any] = {
     "balance": 0.5,
     "topic_balance": 0.5,
     "batch_size": 32,
-    "epochs": 12,
+    "epochs": 8,
     "epoch_size": 0,
     "warm_rate_scale": 1.0,
     "word_dropout": 0.1,
