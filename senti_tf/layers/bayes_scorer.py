@@ -101,7 +101,9 @@ class BayesScorer(keras.layers.Layer):
         terms = tf.gather(np.round(_LOG_SIGMOID / _SCORE_UNIT).astype(np.int32), slots)
         by_entry = tf.transpose(tf.reshape(tf.reduce_sum(terms, axis=2), [self.classes, -1]))
         totals = tf.math.unsorted_segment_sum(
-            tf.cast(by_entry, tf.int64), tf.pad(entry_rows, padding), tf.size(lengths)
+            tf.cast(by_entry, tf.int64),
+            tf.pad(entry_rows, padding, constant_values=-1),
+            tf.size(lengths),
         )
         return tf.cast(totals, tf.float64) * _SCORE_UNIT
 

@@ -76,6 +76,11 @@ def test_an_empty_topic_gives_the_overall_sentiment(model):
     assert not empty.topic_mentioned.any()
 
 
+@pytest.mark.parametrize("topic", [None, "topic"])
+def test_no_texts(model, topic):
+    assert model.predict([], topic).probabilities.shape == (0, 3)
+
+
 def test_containers_and_missing_values(fast_model):
     expected = fast_model.predict(["good", "bad"]).labels
     for texts in (
@@ -86,7 +91,6 @@ def test_containers_and_missing_values(fast_model):
         assert fast_model.predict(texts).labels == expected
     assert list(fast_model.predict(pd.Series(["good", "bad"], [5, 3])).to_pandas().index) == [5, 3]
     assert fast_model.predict("good").labels == expected[:1]
-    assert fast_model.predict([], "topic").probabilities.shape == (0, 3)
     result = fast_model.predict([None, "good", float("nan"), pd.NA])
     assert result.labels == [None, expected[0], None, None]
     assert np.isnan(result.scores).tolist() == [True, False, True, True]
