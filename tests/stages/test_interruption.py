@@ -15,6 +15,7 @@ from senti_tf.serving.stored_weights import read_weights
 from tests import samples
 
 KILLS = 20
+CHECKPOINTS = "run/stages/Trainer/*/*/resume/checkpoint.npz"
 SETTINGS = samples.TINY | {"epochs": 40, "cnn_dropout": 0.3, "word_dropout": 0.2}
 
 
@@ -39,14 +40,18 @@ def start_and_wait_for_work(command):
 def test_killed_runs_resume_to_the_same_model(command, tmp_path):
     unbroken = senti_tf.train(tmp_path / "train.csv", run_dir=tmp_path / "unbroken", **SETTINGS)
     chance, logs = random.Random(0), ""
-    for _ in range(KILLS):
+    for kill in range(KILLS):
         with start_and_wait_for_work(command) as process:
+            if kill == 3:  # however slow the machine, one kill lands after an epoch
+                while process.poll() is None and not any(tmp_path.glob(CHECKPOINTS)):
+                    time.sleep(0.01)
+                process.kill()
             time.sleep(chance.uniform(0, 1.5))
             process.kill()
             logs += process.stderr.read()
         for version in versions(tmp_path / "run/model"):
             senti_tf.load(version)
-    subprocess.run(command, check=True, capture_output=True)
+    logs += subprocess.run(command, check=True, capture_output=True, text=True).stderr
 
     assert "resuming after epoch" in logs
     (resumed,) = versions(tmp_path / "run/model")
