@@ -1,5 +1,6 @@
 """Removes what TensorFlow's exporter adds and a graph that only reads has no use for."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,13 @@ def _suit_old_servers(node: Any) -> None:
         node.attr.pop("debug_name", None)
 
 
+def _hide_training_path(node: Any) -> None:
+    """A table is named after its file's full path, which a shared model should not give away."""
+    if node.op == "HashTableV2":
+        name = node.attr["shared_name"]
+        name.s = hashlib.sha256(name.s).hexdigest().encode()
+
+
 def edit_saved_graph(folder: Path) -> None:
     path = folder / "saved_model.pb"
     saved = saved_model_pb2.SavedModel.FromString(path.read_bytes())
@@ -34,4 +42,5 @@ def edit_saved_graph(folder: Path) -> None:
         _free_calls(function)
     for node in nodes:
         _suit_old_servers(node)
+        _hide_training_path(node)
     path.write_bytes(saved.SerializeToString(deterministic=True))

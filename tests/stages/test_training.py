@@ -66,6 +66,14 @@ def test_the_pushed_model_labels_raw_text(full_run):
     assert "test.csv" in (trained.model_dir / "assets.extra/model_card.md").read_text()
 
 
+def test_the_model_does_not_give_away_where_it_was_trained(full_run):
+    trained, arguments = full_run
+    folder = str(arguments["run_dir"].parent).encode()
+    files = [path for path in trained.model_dir.rglob("*") if path.is_file()]
+    assert files
+    assert not [path.name for path in files if folder in path.read_bytes()]
+
+
 def test_statistics_count_what_was_dropped(full_run):
     statistics = json.loads(
         stage_output(full_run[1], "StatisticsGen", "statistics.json").read_text()
