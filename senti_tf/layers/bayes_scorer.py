@@ -71,7 +71,7 @@ class BayesScorer(keras.layers.Layer):
         starts = tf.gather(self.path_bounds.value, words)
         limits = tf.gather(self.path_bounds.value, words + 1)
         entries, owners = packing.ranges(starts, limits), packing.row_ids(limits - starts)
-        block = 16 if self.window < 5 else 32
+        block = 16 if self.window < 5 else 96
         padding = [[0, block - tf.size(entries) % block]]
 
         def in_blocks(values: tf.Tensor, fill: Any = 0) -> tf.Tensor:
@@ -86,20 +86,20 @@ class BayesScorer(keras.layers.Layer):
         neighbours = low[:, :1] + tf.range(span)  # [blocks, span]
         neighbour_words = tf.gather(tf.pad(words, [[0, span]]), neighbours)
         nodes = in_blocks(tf.gather(self.path_node.value, entries))
-        products = tf.matmul(  # [classes, blocks, span, block]
-            self._for_every_class(self.word_vectors, neighbour_words),
+        products = tf.matmul(  # [classes, blocks, block, span]
             self._for_every_class(self.node_vectors, nodes),
+            self._for_every_class(self.word_vectors, neighbour_words),
             transpose_b=True,
         )
 
-        at = neighbours[:, :, None]
-        paired = (at >= low[:, None]) & (at < high[:, None]) & tf.not_equal(at, owners[:, None])
+        at, low, high = neighbours[:, None], low[:, :, None], high[:, :, None]
+        paired = (at >= low) & (at < high) & tf.not_equal(at, owners[:, :, None])
         paired = tf.cast(paired, tf.float32)
         scales = in_blocks(tf.gather(self.path_sign.value, entries) * _SLOT_SCALE)
-        slots = products * (paired * scales[:, None]) + paired * _SLOT_OFFSET
+        slots = products * (paired * scales[:, :, None]) + paired * _SLOT_OFFSET
         slots = tf.cast(tf.clip_by_value(slots, 0.0, _STEPS + 1.0), tf.int32)
-        terms = tf.gather(np.round(_LOG_SIGMOID / _SCORE_UNIT).astype(np.int32), slots)
-        by_entry = tf.transpose(tf.reshape(tf.reduce_sum(terms, axis=2), [self.classes, -1]))
+        terms = packing.pick(np.round(_LOG_SIGMOID / _SCORE_UNIT).astype(np.int32), slots)
+        by_entry = tf.transpose(tf.reshape(tf.reduce_sum(terms, axis=3), [self.classes, -1]))
         totals = tf.math.unsorted_segment_sum(
             tf.cast(by_entry, tf.int64),
             tf.pad(entry_rows, padding, constant_values=-1),

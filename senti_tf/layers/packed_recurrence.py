@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import keras
 import tensorflow as tf
 
+from senti_tf.layers.position_bias import biases
 from senti_tf.text import packing
 
 State = tuple[tf.Tensor, ...]
@@ -74,15 +75,10 @@ class PackedRecurrence(keras.layers.Layer):
         token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
     ) -> tf.Tensor:
         order, step_sizes = self._time_major(lengths)
-        bias, terms = tf.convert_to_tensor(self.bias.value), []
-        if self.positions:
-            position_bias = tf.convert_to_tensor(self.position_bias.value)
-            if token_positions is None:
-                bias += position_bias[0]
-            else:
-                terms.append((position_bias, tf.gather(token_positions, order)))
-        terms.append((tf.nn.bias_add(vectors @ self.kernel.value, bias), tf.gather(index, order)))
-        outputs = self._scan(packing.sum_of_rows(terms), step_sizes)
+        codes = None if token_positions is None else tf.gather(token_positions, order)
+        bias, by_position = biases(self, codes)
+        by_word = (tf.nn.bias_add(vectors @ self.kernel.value, bias), tf.gather(index, order))
+        outputs = self._scan(packing.sum_of_rows([*by_position, by_word]), step_sizes)
 
         place = tf.math.invert_permutation(order)
         rows = packing.row_ids(lengths)

@@ -5,7 +5,10 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from senti_tf.layers.position_bias import biases
 from senti_tf.text import packing
+
+_TEXTS_A_PIECE = 44
 
 
 @keras.saving.register_keras_serializable("senti_tf")
@@ -55,17 +58,28 @@ class PooledConvolution(keras.layers.Layer):
         projected = tf.reshape(projected, [-1, self.filters])
         terms = [(projected, laid_out[k : k + windows] + k) for k in range(self.width)]
 
-        bias = tf.convert_to_tensor(self.bias.value)
-        if self.positions:
-            position_bias = tf.convert_to_tensor(self.position_bias.value)
-            if token_positions is None:
-                bias += position_bias[0]
-            else:
-                middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
-                terms.append((position_bias, tf.gather(tf.pad(token_positions, [[0, 1]]), middles)))
+        codes = None
+        if self.positions and token_positions is not None:
+            middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
+            codes = tf.gather(tf.pad(token_positions, [[0, 1]]), middles)
+        bias, by_position = biases(self, codes)
         # The bias and the ReLU keep order, so they can wait until after the pooling.
-        pooled = packing.max_by_row(packing.sum_of_rows(terms), window_rows, lengths)
-        return tf.nn.relu(pooled + bias)
+        return tf.nn.relu(self._pool([*terms, *by_position], window_rows, lengths + gap) + bias)
+
+    def _pool(self, terms: packing.Terms, rows: tf.Tensor, windows: tf.Tensor) -> tf.Tensor:
+        """A few texts at a time keeps the sums in cache, but a loop's gradient is slow."""
+        if self.trainable:
+            return packing.max_by_row(packing.sum_of_rows(terms), rows, windows)
+        firsts = tf.pad(tf.cumsum(windows), [[1, 0]])
+
+        def pool_piece(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
+            piece = slice(tf.gather(firsts, start), tf.gather(firsts, stop))
+            sums = packing.sum_of_rows([(table, index[piece]) for table, index in terms])
+            return packing.max_by_row(sums, rows[piece] - start, windows[start:stop])
+
+        texts = tf.size(windows)
+        bounds = tf.minimum(tf.range(0, texts + _TEXTS_A_PIECE, _TEXTS_A_PIECE), texts)
+        return packing.in_pieces(pool_piece, bounds, self.filters)
 
     def _middles(
         self, starts: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor, no_token: tf.Tensor

@@ -15,16 +15,21 @@ from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.serving.graph_edits import edit_saved_graph
 from senti_tf.serving.manifest import EXTRAS, Manifest
 from senti_tf.serving.warmup import write_warmup
-from senti_tf.text import patterns
+from senti_tf.text import packing, patterns
 from senti_tf.text.encoder import TextEncoder
 
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
-_SLICE_BYTES = 30_000  # enough to cover each op's fixed cost, and little enough to stay in cache
+# The larger a slice, the fewer of its words are distinct. But only a CNN with no topic vector
+# does without a row of floats for every token, which must stay in cache.
+_SLICE_BYTES = 70_000
+_LONE_CNN_SLICE_BYTES = 400_000
 _ROW_OVERHEAD_BYTES = 16
 _SMALLEST_TO_SPLIT_BYTES = 3_000
 
 
-def _in_slices(score: Callable[..., tf.Tensor], columns: list[tf.Tensor], width: int) -> tf.Tensor:
+def _in_slices(
+    score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
+) -> tf.Tensor:
     """Scores a request slice by slice, in two lanes.
 
     Slices bound its memory, whatever its size. Lanes give it a second core, which neither string
@@ -33,7 +38,7 @@ def _in_slices(score: Callable[..., tf.Tensor], columns: list[tf.Tensor], width:
     sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
     sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
     total = tf.reduce_sum(sizes)
-    count = 2 * (total // (2 * _SLICE_BYTES)) + 1
+    count = 2 * (total // (2 * slice_bytes)) + 1
     count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
     bounds = tf.raw_ops.UpperBound(
         sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
@@ -42,14 +47,10 @@ def _in_slices(score: Callable[..., tf.Tensor], columns: list[tf.Tensor], width:
     # Left as a call, the graph holds the model once, and an idle lane costs little.
     @tf.function(autograph=False, experimental_attributes={"_noinline": True})
     def lane(bounds: tf.Tensor, *columns: tf.Tensor) -> tf.Tensor:
-        def score_slice(index: tf.Tensor, done: tf.TensorArray) -> Any:
-            start, stop = bounds[index], bounds[index + 1]
-            return index + 1, done.write(index, score(*(column[start:stop] for column in columns)))
+        def score_slice(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
+            return score(*(column[start:stop] for column in columns))
 
-        count = tf.size(bounds) - 1
-        empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
-        _, done = tf.while_loop(lambda index, _: index < count, score_slice, (0, empty))
-        return tf.reshape(done.concat(), [-1, width])
+        return packing.in_pieces(score_slice, bounds, width)
 
     middle = tf.size(bounds) // 2
     return tf.concat([lane(part, *columns) for part in (bounds[: middle + 1], bounds[middle:])], 0)
@@ -65,6 +66,8 @@ def _signatures(
 ) -> dict[str, Any]:
     classes = blueprint.classes
     widths = [len(classes)] * (1 + len(config.members)) + [1, 1, 1]
+    is_lone_cnn = config.members == ("cnn",) and not blueprint.topic_dim
+    slice_bytes = _LONE_CNN_SLICE_BYTES if is_lone_cnn else _SLICE_BYTES
 
     def score(*columns: tf.Tensor) -> tf.Tensor:
         encoded = encoder(*columns)
@@ -76,7 +79,7 @@ def _signatures(
 
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
-        return tf.split(_in_slices(score, list(columns), sum(widths)), widths, axis=1)
+        return tf.split(_in_slices(score, list(columns), slice_bytes, sum(widths)), widths, axis=1)
 
     def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         scored = score_all(text) if topic is None else score_all(text, topic)

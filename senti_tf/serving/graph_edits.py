@@ -1,10 +1,13 @@
-"""Removes what TensorFlow's exporter adds and a graph that only reads has no use for."""
+"""Changes to the saved graph that TensorFlow's exporter has no option for."""
 
 import hashlib
 from pathlib import Path
 from typing import Any
 
 from tensorflow.core.protobuf import saved_model_pb2
+
+# TensorFlow 2.9's. Under 2.0 the lanes' executor hangs in a loop, so old servers must refuse.
+_OLDEST_GRAPH_VERSION = 1087
 
 
 def _free_calls(function: Any) -> None:
@@ -13,6 +16,16 @@ def _free_calls(function: Any) -> None:
     waits = {f"^{call.name}" for call in calls}
     for call in calls:
         call.input[:] = [name for name in call.input if name not in waits]
+
+
+def _run_lanes_in_order(node: Any) -> None:
+    """Keeps each lane on one thread, which lowers an op's fixed cost and leaves the cache warm.
+
+    That executor runs a loop only as the `While` op, and not taken apart into switches.
+    """
+    node.attr.pop("_lower_using_switch_merge", None)
+    if node.op == "StatefulPartitionedCall" and "_lane_" in node.attr["f"].func.name:
+        node.attr["executor_type"].s = b"SINGLE_THREADED_EXECUTOR"
 
 
 def _suit_old_servers(node: Any) -> None:
@@ -36,11 +49,13 @@ def edit_saved_graph(folder: Path) -> None:
     path = folder / "saved_model.pb"
     saved = saved_model_pb2.SavedModel.FromString(path.read_bytes())
     graph = saved.meta_graphs[0].graph_def
+    graph.versions.min_consumer = _OLDEST_GRAPH_VERSION
     functions = graph.library.function
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
     for function in functions:
         _free_calls(function)
     for node in nodes:
+        _run_lanes_in_order(node)
         _suit_old_servers(node)
         _hide_training_path(node)
     path.write_bytes(saved.SerializeToString(deterministic=True))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 import tensorflow as tf
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
+from tensorflow.core.protobuf import config_pb2
 
 from senti_tf.errors import UserError
 from senti_tf.serving import explanation, inputs
@@ -26,6 +27,17 @@ Outputs = dict[str, NDArray[Any]]
 tf.get_logger().addFilter(lambda record: "saved_model.loader_impl" not in record.getMessage())
 
 
+def _session_options() -> config_pb2.ConfigProto:
+    # The graph runs slices of a batch side by side; splitting each op as well only adds waits.
+    options = config_pb2.ConfigProto(intra_op_parallelism_threads=1, device_count={"GPU": 0})
+    # Further rewriting doubles the time to a first answer, and makes no later one faster.
+    rewriting = options.graph_options.rewrite_options
+    rewriting.optimizers.extend(["pruning", "function", "constfold", "arithmetic", "dependency"])
+    rewriting.meta_optimizer_iterations = rewriting.ONE
+    rewriting.disable_tfg_optimizer = True
+    return options
+
+
 class Predictor:
     """A loaded model. Any number of threads may call it at once."""
 
@@ -35,9 +47,7 @@ class Predictor:
         self.version = int(self.path.name) if self.path.name.isdecimal() else 1
         self.classes = self.manifest.classes
         self.members: list[str] = self.manifest.config["members"]
-        # The graph runs slices of a batch side by side; splitting each op as well only adds waits.
-        options = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, device_count={"GPU": 0})
-        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=options)
+        self._session = tf.compat.v1.Session(graph=tf.Graph(), config=_session_options())
         try:
             with self._session.graph.as_default():
                 graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(self.path))
@@ -49,6 +59,7 @@ class Predictor:
             if not name.startswith("__")
         }
         self.follows_topics = "topic" in self.signatures
+        self._callables: dict[tuple[Any, ...], Callable[..., list[NDArray[Any]]]] = {}
 
     def predict(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Result:
         """Scores texts overall, or toward `topics`: one string for all, or one for each text."""
@@ -105,17 +116,28 @@ class Predictor:
             )
         return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
 
+    def _callable(
+        self, feeds: Sequence[str], fetches: Sequence[str], inline: bool
+    ) -> Callable[..., list[NDArray[Any]]]:
+        """`Session.run` works all this out on every call, which doubles the time of one text."""
+        key = (*feeds, *fetches, inline)
+        if key not in self._callables:
+            options = config_pb2.CallableOptions(feed=feeds, fetch=fetches)
+            options.run_options.inter_op_thread_pool = -1 if inline else 0
+            self._callables[key] = self._session._make_callable_from_options(options)
+        return self._callables[key]
+
     def _run(self, signature: str, columns: Outputs, skip: str = "") -> Outputs:
         definition = self.signatures[signature]
+        feeds = {name: spec.name for name, spec in definition.inputs.items()}
         fetches = {name: spec.name for name, spec in definition.outputs.items() if name != skip}
-
         is_small = len(columns["text"]) <= _ROWS_ON_CALLERS_THREAD
-        options = tf.compat.v1.RunOptions(inter_op_thread_pool=-1) if is_small else None
+        run_graph = self._callable([*feeds.values()], [*fetches.values()], inline=is_small)
 
         def call(start: int) -> Outputs:
             rows = slice(start, start + _ROWS_PER_CALL)
-            feeds = {spec.name: columns[name][rows] for name, spec in definition.inputs.items()}
-            return self._session.run(fetches, feeds, options)
+            outputs = run_graph(*(columns[name][rows] for name in feeds))
+            return dict(zip(fetches, outputs, strict=True))
 
         starts = range(0, len(columns["text"]), _ROWS_PER_CALL)
         if len(starts) <= 1:

@@ -39,6 +39,7 @@ ALLOWED_OPS = frozenset(
         "Fill",
         "FloorDiv",
         "FloorMod",
+        "GatherNd",
         "GatherV2",
         "Greater",
         "GreaterEqual",

@@ -5,7 +5,7 @@ import re
 
 from senti_tf.text import patterns
 
-_URL_OR_EMOTICON = re.compile(f"{patterns.URL}|({patterns.EMOTICON})")
+_URL_OR_EMOTICON = re.compile(f"{patterns.BOUNDED_URL}|({patterns.EMOTICON})")
 _HAPPY = re.compile(r"[:;=]['^-]?(?:\)+|\]|D+)|\(-?[:;]|\^_*\^")
 _SAD = re.compile(r">?[:;=]['^-]?(?:\(+|\[)|\)-?[:;]|[Tt]_[Tt]")
 

@@ -76,6 +76,21 @@ class TextEncoder(tf.Module):
     def _look_up(self, keys: tf.Tensor) -> tf.Tensor:
         return tf.cast(self.table.lookup(keys), tf.int32)
 
+    def _nearest_words(self, spellings: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Ids by spelling or with repeats dropped; and those with guesses added."""
+        lowered = tf.strings.lower(spellings, "utf-8")
+        exact = self._look_up(lowered)
+        missed = packing.true_at(exact < 0)
+        spellings, lowered = tf.gather(spellings, missed), tf.gather(lowered, missed)
+        squeezed = respelling.squeezed_keys(lowered)
+        close = self._look_up(squeezed)
+        # A capital suggests a name, which must not borrow the feeling of a word that it resembles.
+        may_guess = tf.equal(spellings, lowered) & (tf.strings.length(lowered) >= _SHORTEST_GUESS)
+        hard = packing.true_at((close < 0) & may_guess)
+        guesses = self._look_up(respelling.consonant_keys(tf.gather(squeezed, hard)))
+        ids = packing.replace_at(exact, missed, close)
+        return ids, packing.replace_at(ids, tf.gather(missed, hard), guesses)
+
     def _respell(
         self, tokens: tokenizer.Tokens, ids: tf.Tensor
     ) -> tuple[tokenizer.Tokens, tf.Tensor, tf.Tensor]:
@@ -84,14 +99,7 @@ class TextEncoder(tf.Module):
         parts, part_counts = respelling.split_compounds(
             tf.gather(tokens.spellings, unknown), self._hashtag_pattern
         )
-        lowered = tf.strings.lower(parts, "utf-8")
-        squeezed = respelling.squeezed_keys(lowered)
-        exact = self._look_up(lowered)
-        close = tf.where(exact >= 0, exact, self._look_up(squeezed))
-        # A capital suggests a name, which must not borrow the feeling of a word that it resembles.
-        may_guess = tf.equal(parts, lowered) & (tf.strings.length(parts) >= _SHORTEST_GUESS)
-        guess = self._look_up(respelling.consonant_keys(squeezed))
-        part_ids = tf.where((close < 0) & may_guess, guess, close)
+        close, part_ids = self._nearest_words(parts)
 
         # The parts go after the old spellings; each token then expands to a range of spellings.
         old_count = tf.size(ids)

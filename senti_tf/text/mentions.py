@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 from senti_tf.text import packing, vocabulary
-from senti_tf.text.tokenizer import Tokens, rewrite_unless
+from senti_tf.text.tokenizer import Tokens, first_bytes, rewrite_unless
 
 NO_TOPIC, NOT_MENTIONED, MENTION = range(3)
 _FIRST_RELATIVE = 3
@@ -27,10 +27,6 @@ def squash(strings: tf.Tensor) -> tf.Tensor:
     )
 
 
-def _first_bytes(strings: tf.Tensor) -> tf.Tensor:
-    return tf.cast(tf.reshape(tf.io.decode_raw(strings, tf.uint8, fixed_length=1), [-1]), tf.int32)
-
-
 def find(tokens: Tokens, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor:
     """Marks, as bool [tokens], each run of whole tokens that spells its row's topic."""
     keys = squash(tokens.spellings)
@@ -38,9 +34,9 @@ def find(tokens: Tokens, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tens
     ends = tf.cumsum(sizes)
 
     # Integers rule out nearly every start, which leaves few strings to compare.
-    initials = tf.gather(_first_bytes(keys), tokens.index)
+    initials = tf.gather(first_bytes(keys), tokens.index)
     first = packing.true_at(
-        tf.equal(initials, tf.gather(_first_bytes(squashed_topics), rows)) & (sizes > 0)
+        tf.equal(initials, tf.gather(first_bytes(squashed_topics), rows)) & (sizes > 0)
     )
     wanted = tf.gather(squashed_topics, tf.gather(rows, first))
     last = tf.raw_ops.LowerBound(

@@ -4,10 +4,12 @@
 costs only its own length.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
+
+Terms = Sequence[tuple[tf.Tensor, tf.Tensor]]
 
 
 def row_ids(lengths: tf.Tensor) -> tf.Tensor:
@@ -20,6 +22,11 @@ def row_ids(lengths: tf.Tensor) -> tf.Tensor:
 def ranges(starts: tf.Tensor, limits: tf.Tensor) -> tf.Tensor:
     """Every range end to end: [0, 7], [2, 8] gives [0, 1, 7]."""
     return tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=1).rt_dense_values
+
+
+def pick(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
+    """`values[indices]` for a vector. For single numbers this op takes half the time of Gather."""
+    return tf.gather_nd(values, tf.expand_dims(indices, -1))
 
 
 def true_at(mask: tf.Tensor) -> tf.Tensor:
@@ -38,7 +45,7 @@ def max_by_row(values: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Ten
     return tf.pad(largest, [[0, tf.size(lengths) - tf.shape(largest)[0]], [0, 0]])
 
 
-def sum_of_rows(terms: Sequence[tuple[tf.Tensor, tf.Tensor]]) -> tf.Tensor:
+def sum_of_rows(terms: Terms) -> tf.Tensor:
     """Adds up `table[index]` for each (table, index)."""
     total = tf.gather(*terms[0])
     for table, index in terms[1:]:
@@ -46,6 +53,21 @@ def sum_of_rows(terms: Sequence[tuple[tf.Tensor, tf.Tensor]]) -> tf.Tensor:
         with tf.control_dependencies([total]):
             total += tf.gather(table, index)
     return total
+
+
+def in_pieces(
+    compute: Callable[[tf.Tensor, tf.Tensor], tf.Tensor], bounds: tf.Tensor, width: int
+) -> tf.Tensor:
+    """Stacks `compute(start, stop)`, float32 [rows, width], for each two bounds in a row."""
+
+    def advance(index: tf.Tensor, done: tf.TensorArray) -> Any:
+        piece = compute(tf.gather(bounds, index), tf.gather(bounds, index + 1))
+        return index + 1, done.write(index, piece)
+
+    count = tf.size(bounds) - 1
+    empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
+    _, done = tf.while_loop(lambda index, _: index < count, advance, (0, empty))
+    return tf.reshape(done.concat(), [-1, width])
 
 
 def replace_at(values: tf.Tensor, indices: tf.Tensor, replacements: tf.Tensor) -> tf.Tensor:

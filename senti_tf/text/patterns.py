@@ -3,11 +3,13 @@
 MAX_CHARACTERS = 10_000
 MAX_TOPIC_CHARACTERS = 200
 
-# URL and EMOTICON must also suit Python's `re`, which the emoticon labeller uses.
 URL = (
-    r"(?:[Hh][Tt][Tt][Pp][Ss]?://|\bwww\.|\b[a-z0-9.]{1,40}\.(?:com|org|net|ly|co|be)/)"
+    r"(?:[Hh][Tt][Tt][Pp][Ss]?://|\bwww\.|\b[a-z0-9.]+\.(?:com|org|net|ly|co|be)/)"
     r"""(?:\S*[^\s.,!?;:)'"])?"""
 )
+# The emoticon labeller runs this and EMOTICON in Python's `re`, which is linear only with a bound.
+# In RE2 the bound would multiply the automaton's states.
+BOUNDED_URL = URL.replace("[a-z0-9.]+", "[a-z0-9.]{1,40}")
 EMOTICON = "|".join(
     [
         r">?[:;=]['^-]?(?:[)(]+|[\]\[|/\\*]|[DPpOoS]+\b)",
@@ -36,7 +38,7 @@ SET_APART = "|".join(
 )
 
 # Rows made of these characters alone need none of the rewrites below.
-PLAIN_ROW = r"[ -%'-~\n]*"
+PLAIN_ROW = r"[ -%'-~\n\x{2600}-\x{27BF}\x{1F300}-\x{1F3FA}\x{1F400}-\x{1FAFF}]*"
 REWRITES = (
     (r"&(?:amp;)+", "&"),
     (r"&lt;", "<"),

@@ -45,12 +45,15 @@ def hashtag_pattern(words_by_frequency: Sequence[str]) -> str:
 
 def split_compounds(spellings: tf.Tensor, word_pattern: str) -> tuple[tf.Tensor, tf.Tensor]:
     """Splits `#SoHappy`, `#sohappy` and `so-happy`. Returns the words and how many each gave."""
+
+    def by_words(tags: tf.Tensor) -> tf.Tensor:
+        # Fenced between a space and a tab, each word shows whether any letters were left over.
+        return tf.strings.regex_replace(tf.strings.lower(tags), word_pattern, " \\0\t")
+
     tag_rows = packing.true_at(tokenizer.has_sigil(spellings, "#"))
     tags = tf.strings.substr(tf.gather(spellings, tag_rows), 1, -1)
+    fenced = tokenizer.rewrite_unless(r".*[a-z][A-Z].*", by_words, tags)
+    use_words = tf.strings.regex_full_match(fenced, r"(?: [a-z]+\t|\d)+")
     by_case = tf.strings.regex_replace(tags, r"[A-Z]?[a-z]+|\d+", r" \0 ")
-    # Fenced between a space and a tab, each word shows whether any letters were left over.
-    by_words = tf.strings.regex_replace(tf.strings.lower(tags), word_pattern, " \\0\t")
-    use_words = tf.strings.regex_full_match(by_words, r"(?: [a-z]+\t|\d)+")
-    use_words &= ~tf.strings.regex_full_match(tags, r".*[a-z][A-Z].*")
-    spaced = packing.replace_at(spellings, tag_rows, tf.where(use_words, by_words, by_case))
+    spaced = packing.replace_at(spellings, tag_rows, tf.where(use_words, fenced, by_case))
     return tokenizer.split_on_spaces(tf.strings.regex_replace(spaced, r"\b-\b|_", " "))

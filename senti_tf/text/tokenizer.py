@@ -58,9 +58,14 @@ def tokenize(texts: tf.Tensor) -> Tokens:
     return Tokens(spellings, index, lengths)
 
 
+def first_bytes(strings: tf.Tensor) -> tf.Tensor:
+    """int32 [strings]; 0 for an empty one."""
+    return tf.cast(tf.reshape(tf.io.decode_raw(strings, tf.uint8, fixed_length=1), [-1]), tf.int32)
+
+
 def has_sigil(spellings: tf.Tensor, sigil: str) -> tf.Tensor:
     """Which spellings are @mentions or #hashtags, as opposed to the bare sign."""
-    return tf.equal(tf.strings.substr(spellings, 0, 1), sigil) & (tf.strings.length(spellings) > 1)
+    return tf.equal(first_bytes(spellings), ord(sigil)) & (tf.strings.length(spellings) > 1)
 
 
 def mask_mentions(spellings: tf.Tensor) -> tf.Tensor:
@@ -72,5 +77,5 @@ def vocabulary_keys(spellings: tf.Tensor, modern_text: bool) -> tf.Tensor:
     keys = mask_mentions(spellings)
     if not modern_text:
         return keys
-    start = tf.cast(has_sigil(keys, "#"), tf.int32)
+    start = tf.cast(has_sigil(spellings, "#"), tf.int32)
     return tf.strings.lower(tf.strings.substr(keys, start, tf.fill(tf.shape(start), -1)))

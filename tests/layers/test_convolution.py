@@ -62,3 +62,17 @@ def test_topic_concat_gives_each_word_its_own_rows_topic():
     )
     np.testing.assert_array_equal(tf.gather(table, index), [[1, 20], [2, 20], [1, 10], [1, 20]])
     assert len(table) == 3
+
+
+@pytest.mark.parametrize(("width", "texts"), [(1, 100), (3, 88), (3, 1), (2, 0)])
+def test_a_frozen_layer_pools_in_pieces_to_the_same_result(width, texts):
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(0, 5, texts, np.int32)
+    index, positions = (rng.integers(0, high, lengths.sum(), np.int32) for high in (12, 4))
+    inputs = [tf.constant(x) for x in (rng.random((12, 3), np.float32), index, lengths, positions)]
+    layer = PooledConvolution(width, filters=2, positions=4)
+    layer.build((12, 3))
+    layer.set_weights([rng.normal(size=weight.shape) for weight in layer.weights])
+    at_once = layer(*inputs)
+    layer.trainable = False
+    np.testing.assert_array_equal(tf.function(layer)(*inputs), at_once)
