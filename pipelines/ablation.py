@@ -14,17 +14,20 @@ from absl import flags as absl_flags
 from pipelines import bundled
 from senti_tf.cli.main import run_command
 
-# One pass over the teacher's labels, where the bundled models take three, keeps this quick.
+# One pass over the teacher's labels, where the bundled models take four, keeps this quick.
 _BASE: dict[str, Any] = bundled.AFTER_DISTILLING | {"distil_epochs": 1}
 VARIANTS: dict[str, dict[str, Any]] = {
     "nothing": {},
+    "Muon": {"distil_muon_rate": 0.0},
     "the map of pretrained vectors": {"adapt_vectors": False},
-    "the teacher and made-up rows": {"soft_labels": None, "epochs": 2},
+    "dropout on word vectors": {"embedding_dropout": 0.0},
     "places beside the mention": {"mark_mentions": False},
     "those, and modern text": {"mark_mentions": False, "modern_text": False},
     "shared identity vectors": {"tie_identities": False},
-    "made-up rows": {"soft_parts": ("taught", "earlier")},
-    "the earlier teacher's labels": {"soft_parts": ("taught", "made-up")},
+    "reworded tweets": {"left_out": "reworded"},
+    "the earlier teacher's labels": {"left_out": "earlier"},
+    "made-up rows": {"left_out": "made-up"},
+    "all teacher labels and made-up rows": {"soft_labels": None, "epochs": 2},
 }
 _BEHAVIOURS = ("two_targets", "negation", "trailing_emoji", "hashtags", "swapped")
 
@@ -45,7 +48,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.training.selection import score
 
     work, data = Path(flags.work_dir), Path(flags.data)
-    header = ["Without", "Overall recall", "Topic recall", *_BEHAVIOURS]
+    header = ["Without", "Overall recall", "Topic recall", "Log loss", *_BEHAVIOURS]
     print(f"| {' | '.join(header).replace('_', ' ')} |\n{'|---' * len(header)}|")
     with exclusive(work):
         whole = bundled.prepare(data, Path(flags.embeddings), work)
@@ -53,7 +56,8 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         for name, variant in VARIANTS.items():
             changes, sources = {**_BASE, **variant}, dict(whole)
             sources["soft_labels"] = changes.pop("soft_labels", whole["soft_labels"])
-            if parts := changes.pop("soft_parts", None):
+            if left_out := changes.pop("left_out", None):
+                parts = [part for part in bundled.SOFT_PARTS if part != left_out]
                 sources["soft_labels"] = bundled.write_soft_labels(data, work, parts)
             request = Request(choose_config("fast", None, changes), **sources)
             candidate = Pipeline(request, work / "runs").run()
@@ -63,6 +67,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
                 f"{score(saved['gold'][rows], saved['vote'][rows], classes)['recall']:.3f}"
                 for rows in (~has_topic, has_topic)
             ]
+            gold = saved["gold"]
+            losses = -np.log(saved["vote"][np.arange(len(gold)), gold])
+            cells.append(f"{np.average(losses, weights=1 / np.bincount(gold)[gold]):.3f}")
             rates = pass_rates(senti_tf.load(candidate.model))
             for prefix in _BEHAVIOURS:
                 passed, total = np.sum([rates[g] for g in rates if g.startswith(prefix)], axis=0)

@@ -25,8 +25,9 @@ ENCODER = "FacebookAI/roberta-base"
 SEED = 1
 # After distillation, more than one pass over the gold rows only does harm.
 AFTER_DISTILLING: dict[str, Any] = {"epochs": 1, "batch_size": 128}
-_MADE_UP_ROUNDS = 130_000
-_TAUGHT = "taught.jsonl.gz"
+_MADE_UP_ROUNDS = 40_000
+_TAUGHT = ("real", "reworded")
+SOFT_PARTS = (*_TAUGHT, "earlier", "made-up")
 _CARD_NOTES = Path(__file__).with_name("bundled_card.md")
 
 
@@ -48,11 +49,11 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def write_soft_labels(data: Path, work: Path, parts: Sequence[str]) -> str:
-    taught = list(read_soft_labels(work / _TAUGHT, CLASSES))
+    taught = {part: list(read_soft_labels(work / f"{part}.jsonl.gz", CLASSES)) for part in _TAUGHT}
     rows: dict[str, Iterable[SoftExample]] = {
-        "taught": taught,
+        **taught,
         "earlier": read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", CLASSES),
-        "made-up": RowMaker(taught, SEED).rows(_MADE_UP_ROUNDS),
+        "made-up": RowMaker([*itertools.chain(*taught.values())], SEED).rows(_MADE_UP_ROUNDS),
     }
     chosen = itertools.chain(*(rows[part] for part in parts))
     return str(protocol.write_soft(work / f"{'+'.join(parts)}.jsonl", chosen, CLASSES))
@@ -61,22 +62,22 @@ def write_soft_labels(data: Path, work: Path, parts: Sequence[str]) -> str:
 def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
     """Writes the gold and soft-label files, and returns a `Request`'s sources."""
     train, val, held_out = protocol.split_2017(data / "semeval")
-    if not (work / _TAUGHT).exists():
+    if not all((work / f"{part}.jsonl.gz").exists() for part in _TAUGHT):
         require_extra("teacher", "torch", "transformers", "emoji")
         from pipelines.teaching import corpus, fine_tune, labelling
 
         if not (work / "teacher").exists():
             gold = [(row.text, row.topic, CLASSES.index(row.label)) for row in train]
             fine_tune.fine_tune(ENCODER, gold, CLASSES, work / "teacher", SEED)
-        rows = corpus.transfer_rows(data, train, held_out, embeddings, SEED)
-        labelling.label(str(work / "teacher"), rows, work / _TAUGHT)
+        for part, rows in corpus.transfer_rows(data, train, held_out, embeddings, SEED).items():
+            labelling.label(str(work / "teacher"), rows, work / f"{part}.jsonl.gz")
 
     tests = [name for task in "AC" for name in semeval_files.file_names("2017", task, "test")]
     return {
         "train": (str(protocol.write_gold(work / "semeval-train.jsonl", train)),),
         "val": (str(protocol.write_gold(work / "semeval-validation.jsonl", val)),),
         "test": tuple(str(data / "semeval" / name) for name in tests),
-        "soft_labels": write_soft_labels(data, work, ("taught", "earlier", "made-up")),
+        "soft_labels": write_soft_labels(data, work, SOFT_PARTS),
         "embeddings": str(embeddings),
     }
 

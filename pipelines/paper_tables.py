@@ -14,10 +14,16 @@ from absl import flags as absl_flags
 from senti_tf.cli.main import run_command
 from senti_tf.cli.train import config_changes, define_config_flags
 
-_PUBLISHED = {"topic_balance": 0.0, "topic_scale": 1.0}
+_PUBLISHED = {
+    "selection_metric": "auto",
+    "cnn_vector_std": 0.0,
+    "lstm_warm_rate_scale": 1.0,
+    "topic_balance": 0.0,
+    "topic_scale": 1.0,
+}
 # name -> changes to the paper preset. Each task's first variant is the system itself.
 VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
-    "A": {"pretrained": {}, "not pretrained": {"distant": None}},
+    "A": {"pretrained": {}, "not pretrained": {"distant": None}, "as published": _PUBLISHED},
     "B": {
         "topic": {},
         "no topic": {"use_topics": False, "balance": 1.0},

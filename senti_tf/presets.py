@@ -10,11 +10,13 @@ _DEFAULT = Config(
     mark_mentions=True,
     embedding_dim=128,
     topic_dim=16,
+    topic_scale=0.1,
     min_count=2,
     corpus_words=60_000,
     pretrained_words=60_000,
     tie_identities=True,
     hidden_units=96,
+    embedding_dropout=0.15,
     cnn_widths=(2, 4),
     cnn_filters=160,
     cnn_max_tokens=0,
@@ -36,13 +38,13 @@ _DEFAULT = Config(
     balance=1.0,
     topic_balance=1.0,
     word_dropout=0.03,
-    topic_dropout=0.5,
     adapt_vectors=True,
     decay_rate=True,
     pretrain_batch_size=256,
     distant_epochs=1,
     distant_epoch_size=0,
-    distil_epochs=3,
+    distil_epochs=4,
+    distil_muon_rate=0.008,
     epochs=4,
     epoch_size=0,
     warm_rate_scale=0.15,
@@ -53,20 +55,25 @@ _DEFAULT = Config(
 )
 
 PRESETS = {
-    # Topic models depart from the paper; docs/results.md says why.
-    "paper": Config(topic_balance=1.0, topic_scale=0.1),
+    # docs/results.md gives the reason for each of these departures from the paper.
+    "paper": Config(
+        cnn_vector_std=0.144,
+        lstm_warm_rate_scale=0.1,
+        selection_metric="recall",
+        topic_balance=1.0,
+        topic_scale=0.1,
+    ),
     "default": _DEFAULT,
     "fast": dataclasses.replace(
         _DEFAULT,
         members=("cnn",),
-        embedding_dim=64,
+        embedding_dim=48,
         topic_dim=0,
         hidden_units=64,
         cnn_widths=(3,),
-        cnn_filters=128,
+        cnn_filters=96,
         cnn_dropout=0.0,
         cnn_learning_rate=0.003,
-        distil_epochs=2,
     ),
 }
 

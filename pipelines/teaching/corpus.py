@@ -7,6 +7,7 @@ from pathlib import Path
 import emoji
 
 from pipelines.teaching import transfer
+from pipelines.teaching.rewording import Reworder
 from senti_tf.data import vectors
 from senti_tf.data.labelled import Example, read_texts
 from senti_tf.data.sampling import repeat_key
@@ -17,8 +18,8 @@ _WORDS = 30_000
 
 def transfer_rows(
     data: Path, gold: Sequence[Example], held_out: Set[str], embeddings: Path, seed: int
-) -> list[tuple[str, str]]:
-    """(text, topic) pairs, none of them a repeat of a held-out text or of each other."""
+) -> dict[str, list[tuple[str, str]]]:
+    """(text, topic) pairs by kind, none of them a repeat of a held-out text or of each other."""
     chance, seen = random.Random(seed), set(held_out)
 
     def fresh(texts: Iterable[str]) -> list[str]:
@@ -38,7 +39,15 @@ def transfer_rows(
     symbols = [symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1]
 
     given_topic = {row.text: row.topic for row in gold if row.topic}
-    texts = [*words, *symbols, *opinions, *gold_texts, *clauses]
-    return [
-        (text, given_topic.get(text, topic)) for text, topic in transfer.with_topics(texts, seed)
-    ]
+
+    def with_topics(*texts: str) -> list[tuple[str, str]]:
+        picked = transfer.with_topics(texts, seed)
+        return [(text, given_topic.get(text, topic)) for text, topic in picked]
+
+    tweets = with_topics(*opinions, *gold_texts)
+    reword = Reworder(vectors.load(embeddings, limit=2 * _WORDS), seed)
+    reworded = dict(reword(*row) for row in tweets)
+    return {
+        "real": [*with_topics(*words, *symbols, *clauses), *tweets],
+        "reworded": [(text, reworded[text]) for text in fresh(reworded)],
+    }

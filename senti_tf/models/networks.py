@@ -66,6 +66,7 @@ def build_network(
     vectors, index = WordEmbedding(
         blueprint.vocabulary_size, blueprint.embedding_dim, compact, basis_dim, name="embedding"
     )(inputs["ids"])
+    vectors = keras.layers.Dropout(config.embedding_dropout, name="embedding_dropout")(vectors)
     if blueprint.topic_dim:
         inputs |= integer_inputs("topic_index")
         inputs["topic_vectors"] = keras.Input((blueprint.topic_dim,), name="topic_vectors")

@@ -13,7 +13,13 @@ from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
 from senti_tf.serving.manifest import Manifest
 
 ROLES = ("train", "val", "test", "distant", "soft_labels")
-_ONLY_FROM_SCRATCH = ("adapt_vectors", "tie_identities", "pretrained_words", "vector_limit")
+_ONLY_FROM_SCRATCH = (
+    "cnn_vector_std",
+    "adapt_vectors",
+    "tie_identities",
+    "pretrained_words",
+    "vector_limit",
+)
 
 
 @dataclasses.dataclass(frozen=True)

@@ -15,7 +15,7 @@ import tensorflow as tf
 from senti_tf.data import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
-from senti_tf.models.networks import build_network
+from senti_tf.models.networks import build_network, config_group
 from senti_tf.stages.runner import Job
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import selection
@@ -31,7 +31,7 @@ GROUPS_BY_SPLIT = {
 }
 # A pass over a tiny set is too few steps to learn from, or to be worth validating.
 _FEWEST_STEPS_IN_A_PASS = 16
-_BASIS_SIZE = 0.1
+_BASIS_SIZE = 0.4
 _log = logging.getLogger(__name__)
 
 
@@ -69,8 +69,16 @@ def _starting_model(job: Job, blueprint: Blueprint) -> keras.Model:
     if "weights" in job.inputs:
         weights.assign(model, weights.load(job.inputs["weights"]))
     else:
-        embedding.set_table(np.load(job.inputs["embedding"]))
+        table = np.load(job.inputs["embedding"])
+        if job.options["member"] == "cnn" and job.config.cnn_vector_std:
+            table *= job.config.cnn_vector_std / table.std()
+        embedding.set_table(table)
     return model
+
+
+def _warm_rate_scale(job: Job) -> float:
+    is_recurrent = config_group(job.options["member"]) == "lstm"
+    return job.config.warm_rate_scale * (job.config.lstm_warm_rate_scale if is_recurrent else 1)
 
 
 def run(job: Job) -> None:
@@ -99,7 +107,8 @@ def run(job: Job) -> None:
         np.load(job.inputs["topics"]),
         selection.class_weights(counts, *balance),
         total_steps=epochs * course.steps_per_epoch,
-        rate_scale=config.warm_rate_scale if is_gold and "weights" in job.inputs else 1.0,
+        rate_scale=_warm_rate_scale(job) if is_gold and "weights" in job.inputs else 1.0,
+        muon_rate=config.distil_muon_rate if job.options["split"] == "soft" else 0.0,
     )
     with open_board(job.logs) as board:
         board.hparams(vars(config) | {"member": job.options["member"]})

@@ -12,7 +12,7 @@ from senti_tf.models.blueprint import apply
 from senti_tf.models.ensemble import topic_vector_layer
 from senti_tf.models.networks import config_group
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
-from senti_tf.training.optimizers import RowOptimizer, dense_optimizer
+from senti_tf.training.optimizers import RowOptimizer, dense_optimizer, muon
 
 Batch = Mapping[str, tf.Tensor]
 _WARM_UP_SHARE = 0.03
@@ -28,6 +28,7 @@ class Learner:
         class_weights: NDArray[Any],  # [kinds of row, classes]
         total_steps: int,
         rate_scale: float = 1.0,
+        muon_rate: float = 0.0,
     ) -> None:
         self.model, self._config, self._total_steps = model, config, total_steps
         self._class_weights = tf.constant(class_weights, tf.float32)
@@ -38,7 +39,8 @@ class Learner:
         self._rate = getattr(config, f"{prefix}_learning_rate") * rate_scale
         self._table = model.get_layer("embedding").table
         self._dense_weights = [w for w in model.trainable_weights if w is not self._table]
-        self._dense = dense_optimizer(rule, self._rate)
+        self._dense_rate = muon_rate or self._rate
+        self._dense = muon(muon_rate) if muon_rate else dense_optimizer(rule, self._rate)
         self._dense.build(self._dense_weights)
         self._rows = RowOptimizer(rule, self._table.value)
 
@@ -79,11 +81,11 @@ class Learner:
 
     def _step(self, batch: Batch) -> tf.Tensor:
         step = tf.cast(self._dense.iterations, tf.int64) + 1
-        rate = tf.constant(self._rate, tf.float32)
+        share_of_rate = tf.constant(1.0)
         if self._config.decay_rate:
             done = tf.cast(step, tf.float32) / (self._total_steps + 1)
-            rate *= tf.minimum(done / _WARM_UP_SHARE, 1 - done)
-            self._dense.learning_rate = rate
+            share_of_rate = tf.minimum(done / _WARM_UP_SHARE, 1 - done)
+            self._dense.learning_rate = self._dense_rate * share_of_rate
 
         features = self._with_noise(self._features(batch), step)
         targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
@@ -92,5 +94,5 @@ class Learner:
             loss = -tf.reduce_mean(tf.reduce_sum(targets * log_probabilities, axis=1))
         by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
         self._dense.apply(dense, self._dense_weights)
-        self._rows.apply(by_row, step, rate)
+        self._rows.apply(by_row, step, self._rate * share_of_rate)
         return loss

@@ -4,14 +4,29 @@ import keras
 import tensorflow as tf
 
 _EPSILON = 1e-6
+_LARGEST_GRADIENT = 5.0
+_MUON_WEIGHT_DECAY = 0.1
 _DECAY = {"adadelta": 0.95, "rmsprop": 0.9, "adam": 0.999}
 
 
 def dense_optimizer(rule: str, rate: float) -> keras.Optimizer:
     if rule == "adam":
-        return keras.optimizers.Adam(rate, beta_2=_DECAY[rule], global_clipnorm=5.0)
+        return keras.optimizers.Adam(rate, beta_2=_DECAY[rule], global_clipnorm=_LARGEST_GRADIENT)
     kind = keras.optimizers.Adadelta if rule == "adadelta" else keras.optimizers.RMSprop
     return kind(rate, rho=_DECAY[rule], epsilon=_EPSILON)
+
+
+def muon(rate: float) -> keras.Optimizer:
+    """Matrices take orthogonalised steps. Tables of biases and the head are left to AdamW."""
+    return keras.optimizers.Muon(
+        rate,
+        weight_decay=_MUON_WEIGHT_DECAY,
+        adam_weight_decay=_MUON_WEIGHT_DECAY,
+        global_clipnorm=_LARGEST_GRADIENT,
+        rms_rate=0.1,
+        exclude_embeddings=False,
+        exclude_layers=["position_bias", "peepholes", "head"],
+    )
 
 
 class RowOptimizer:

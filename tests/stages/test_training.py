@@ -11,7 +11,9 @@ import pytest
 from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
 
 import senti_tf
+from senti_tf.models.weights import TABLE
 from senti_tf.serving.manifest import versions
+from senti_tf.serving.stored_weights import read_weights
 from tests import samples
 
 TEXTS = ["the tea is superb", "my map seems broken", "that lamp was blue today"]
@@ -137,6 +139,8 @@ def test_paper_preset_with_pretrained_vectors(tmp_path):
         run_dir=tmp_path,
         **{"cnn_filters": 8, "lstm_units": 8, "bayes_dim": 8, "epochs": 6, "vote_iterations": 20},
     )
+    spreads = [read_weights(trained.model_dir, name)[TABLE].std() for name in ("cnn", "lstm")]
+    assert spreads == pytest.approx([0.144, 1], rel=0.3)
     model = senti_tf.load(trained.model_dir)
     assert model.predict(TEXTS).labels == LABELS
     assert model.predict(["rare", "Rare"]).known.tolist() == [1, 0]
