@@ -36,6 +36,7 @@ class Course:
     validation: Sequence[Batch]
     classes: Sequence[str]
     metric: str
+    first_epoch_to_keep: int = 1
 
 
 @dataclasses.dataclass
@@ -91,7 +92,8 @@ def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Pro
             scores = _validate(learner, course)
             _require_finite(scores["loss"], course, epoch)
             progress.history.append(scores)
-            if _rank(scores, course) > _rank(progress.history[progress.best_epoch], course):
+            is_better = _rank(scores, course) > _rank(progress.history[progress.best_epoch], course)
+            if is_better and epoch >= course.first_epoch_to_keep:
                 progress.best_epoch, progress.best_weights = epoch, weights.extract(learner.model)
 
             bar.set_postfix({"loss": loss, course.metric: scores[course.metric]})
