@@ -20,7 +20,6 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "nothing": {},
     "Muon": {"distil_muon_rate": 0.0},
     "the map of pretrained vectors": {"adapt_vectors": False},
-    "dropout on word vectors": {"embedding_dropout": 0.0},
     "places beside the mention": {"mark_mentions": False},
     "those, and modern text": {"mark_mentions": False, "modern_text": False},
     "shared identity vectors": {"tie_identities": False},

@@ -26,6 +26,9 @@ SEED = 1
 # After distillation, more than one pass over the gold rows only does harm.
 AFTER_DISTILLING: dict[str, Any] = {"epochs": 1, "batch_size": 128}
 _MADE_UP_ROUNDS = 40_000
+# A CNN that sees three words at a time needs more examples of negation than the LSTM does.
+_MORE_PARTS = {"fast": ("negations",)}
+_NEGATION_PAIRS = 12_000
 _TAUGHT = ("real", "reworded")
 SOFT_PARTS = (*_TAUGHT, "earlier", "made-up")
 _CARD_NOTES = Path(__file__).with_name("bundled_card.md")
@@ -50,16 +53,20 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def write_soft_labels(data: Path, work: Path, parts: Sequence[str]) -> str:
     taught = {part: list(read_soft_labels(work / f"{part}.jsonl.gz", CLASSES)) for part in _TAUGHT}
+    maker = RowMaker([*itertools.chain(*taught.values())], SEED)
     rows: dict[str, Iterable[SoftExample]] = {
         **taught,
         "earlier": read_soft_labels(data / "distant/roberta_soft_labels.jsonl.gz", CLASSES),
-        "made-up": RowMaker([*itertools.chain(*taught.values())], SEED).rows(_MADE_UP_ROUNDS),
+        "made-up": maker.rows(_MADE_UP_ROUNDS),
+        "negations": maker.negations(_NEGATION_PAIRS),
     }
     chosen = itertools.chain(*(rows[part] for part in parts))
     return str(protocol.write_soft(work / f"{'+'.join(parts)}.jsonl", chosen, CLASSES))
 
 
-def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
+def prepare(
+    data: Path, embeddings: Path, work: Path, parts: Sequence[str] = SOFT_PARTS
+) -> dict[str, Any]:
     """Writes the gold and soft-label files, and returns a `Request`'s sources."""
     train, val, held_out = protocol.split_2017(data / "semeval")
     if not all((work / f"{part}.jsonl.gz").exists() for part in _TAUGHT):
@@ -77,7 +84,7 @@ def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
         "train": (str(protocol.write_gold(work / "semeval-train.jsonl", train)),),
         "val": (str(protocol.write_gold(work / "semeval-validation.jsonl", val)),),
         "test": tuple(str(data / "semeval" / name) for name in tests),
-        "soft_labels": write_soft_labels(data, work, SOFT_PARTS),
+        "soft_labels": write_soft_labels(data, work, parts),
         "embeddings": str(embeddings),
     }
 
@@ -90,8 +97,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
     work = Path(flags.work_dir)
     with exclusive(work):
-        sources = prepare(Path(flags.data), Path(flags.embeddings), work)
         for name in flags.models:
+            parts = SOFT_PARTS + _MORE_PARTS.get(name, ())
+            sources = prepare(Path(flags.data), Path(flags.embeddings), work, parts)
             export_dir = Path(flags.export_dir, name)
             request = Request(choose_config(name, None, AFTER_DISTILLING), **sources)
             candidate = Pipeline(request, work / "runs").run(export_dir)

@@ -70,6 +70,7 @@ PRESETS = {
         embedding_dim=48,
         topic_dim=0,
         hidden_units=64,
+        embedding_dropout=0.0,
         cnn_widths=(3,),
         cnn_filters=96,
         cnn_dropout=0.0,

@@ -72,6 +72,10 @@ class RowMaker:
         for _ in range(rounds):
             yield from self._pick(recipes)()
 
+    def negations(self, pairs: int) -> Iterator[SoftExample]:
+        for _ in range(pairs):
+            yield from self._negation()
+
     def _sometimes(self, chance: float) -> bool:
         return self._chance.random() < chance
 

@@ -22,7 +22,7 @@ _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 # The larger a slice, the fewer of its words are distinct. But only a CNN with no topic vector
 # does without a row of floats for every token, which must stay in cache.
 _SLICE_BYTES = 70_000
-_LONE_CNN_SLICE_BYTES = 400_000
+_LONE_CNN_SLICE_BYTES = 480_000
 _ROW_OVERHEAD_BYTES = 16
 _SMALLEST_TO_SPLIT_BYTES = 3_000
 

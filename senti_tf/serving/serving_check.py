@@ -80,6 +80,7 @@ ALLOWED_OPS = frozenset(
         "Reshape",
         "ResourceGather",
         "RestoreV2",
+        "RightShift",
         "SaveV2",
         "SegmentMax",
         "Select",

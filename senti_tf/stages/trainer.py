@@ -110,7 +110,7 @@ def run(job: Job) -> None:
         selection.class_weights(counts, *balance),
         total_steps=epochs * course.steps_per_epoch,
         rate_scale=_warm_rate_scale(job) if is_gold and "weights" in job.inputs else 1.0,
-        muon_rate=config.distil_muon_rate if job.options["split"] == "soft" else 0.0,
+        distilling=job.options["split"] == "soft",
     )
     with open_board(job.logs) as board:
         board.hparams(vars(config) | {"member": job.options["member"]})

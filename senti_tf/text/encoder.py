@@ -9,6 +9,7 @@ from senti_tf.text import mentions, packing, patterns, respelling, tokenizer
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
 _MISSING = -1
+_PAST_MOST_TOKENS = 2 * patterns.MAX_CHARACTERS
 _SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
 # Punctuation, links and mentions occur in every language, so they say nothing about `known`.
 _TELLS_LANGUAGE = [
@@ -55,11 +56,11 @@ class TextEncoder(tf.Module):
             tokens, ids, known = self._respell(tokens, ids)
         ids = tf.maximum(ids, UNKNOWN_ID)
         telling = tf.gather(_TELLS_LANGUAGE, tf.minimum(ids, len(RESERVED)))
-        ids, rows = tf.gather(ids, tokens.index), packing.row_ids(tokens.lengths)
-        known_count, telling_count = (
-            packing.count_by_row(tf.gather(mask, tokens.index), rows, tokens.lengths)
-            for mask in (known & telling, telling)
-        )
+        ids, rows = packing.pick(ids, tokens.index), packing.row_ids(tokens.lengths)
+        # One sum carries both counts, since each pass over the tokens is dear.
+        marks = tf.cast(telling, tf.int32) * (1 + _PAST_MOST_TOKENS * tf.cast(known, tf.int32))
+        counts = packing.count_by_row(packing.pick(marks, tokens.index), rows, tokens.lengths)
+        known_count, telling_count = counts // _PAST_MOST_TOKENS, counts % _PAST_MOST_TOKENS
         encoded = Encoded(
             ids=ids,
             positions=None,
@@ -107,7 +108,7 @@ class TextEncoder(tf.Module):
             tf.range(old_count), unknown, old_count + tf.cumsum(part_counts, exclusive=True)
         )
         counts = packing.replace_at(tf.ones_like(ids), unknown, part_counts)
-        starts, counts = tf.gather(starts, tokens.index), tf.gather(counts, tokens.index)
+        starts, counts = packing.pick(starts, tokens.index), packing.pick(counts, tokens.index)
         expanded = tokenizer.Tokens(
             tf.concat([tokens.spellings, parts], 0),
             packing.ranges(starts, starts + counts),

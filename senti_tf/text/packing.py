@@ -14,9 +14,10 @@ Terms = Sequence[tuple[tf.Tensor, tf.Tensor]]
 
 def row_ids(lengths: tf.Tensor) -> tf.Tensor:
     """The text that each token belongs to: [2, 0, 1] gives [0, 0, 2]."""
-    total = tf.reduce_sum(lengths)
-    ends = tf.math.unsorted_segment_sum(tf.ones_like(lengths), tf.cumsum(lengths), total + 1)
-    return tf.cumsum(ends[:-1])
+    # Ranges whose high bits are the row take little over half the time of a running sum.
+    starts = tf.range(tf.size(lengths, tf.int64)) * 2**32
+    numbers = ranges(starts, starts + tf.cast(lengths, tf.int64))
+    return tf.cast(tf.bitwise.right_shift(numbers, 32), tf.int32)
 
 
 def ranges(starts: tf.Tensor, limits: tf.Tensor) -> tf.Tensor:

@@ -1,6 +1,8 @@
 """One network with its optimisers: a training step, and logits for validation."""
 
+import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import keras
@@ -16,6 +18,7 @@ from senti_tf.training.optimizers import RowOptimizer, dense_optimizer, muon
 
 Batch = Mapping[str, tf.Tensor]
 _WARM_UP_SHARE = 0.03
+_CALM_FROM = 0.9
 
 
 class Learner:
@@ -28,7 +31,7 @@ class Learner:
         class_weights: NDArray[Any],  # [kinds of row, classes]
         total_steps: int,
         rate_scale: float = 1.0,
-        muon_rate: float = 0.0,
+        distilling: bool = False,
     ) -> None:
         self.model, self._config, self._total_steps = model, config, total_steps
         self._class_weights = tf.constant(class_weights, tf.float32)
@@ -39,13 +42,25 @@ class Learner:
         self._rate = getattr(config, f"{prefix}_learning_rate") * rate_scale
         self._table = model.get_layer("embedding").table
         self._dense_weights = [w for w in model.trainable_weights if w is not self._table]
+        muon_rate = config.distil_muon_rate if distilling else 0.0
         self._dense_rate = muon_rate or self._rate
         self._dense = muon(muon_rate) if muon_rate else dense_optimizer(rule, self._rate)
         self._dense.build(self._dense_weights)
         self._rows = RowOptimizer(rule, self._table.value)
 
-        self.step = tf.function(self._step, input_signature=[batch_spec], autograph=False)
-        self.logits = tf.function(self._logits, input_signature=[batch_spec], autograph=False)
+        # Dropout inflates a maximum over words, so a student ends its training without it.
+        ends_calm = distilling and config.decay_rate
+        self._steps_with_dropout = total_steps * _CALM_FROM if ends_calm else math.inf
+
+        traced = partial(tf.function, input_signature=[batch_spec], autograph=False)
+        self._step_with_dropout = traced(partial(self._step, dropout=True))
+        self._calm_step = traced(partial(self._step, dropout=False))
+        self.logits = traced(self._logits)
+
+    def step(self, batch: Batch) -> tf.Tensor:
+        """Returns the loss."""
+        is_calm = int(self._dense.iterations) >= self._steps_with_dropout
+        return (self._calm_step if is_calm else self._step_with_dropout)(batch)
 
     @property
     def state(self) -> list[Any]:
@@ -79,7 +94,7 @@ class Learner:
             features["topic_vectors"] *= tf.cast(kept, tf.float32)[:, None]
         return features
 
-    def _step(self, batch: Batch) -> tf.Tensor:
+    def _step(self, batch: Batch, dropout: bool) -> tf.Tensor:
         step = tf.cast(self._dense.iterations, tf.int64) + 1
         share_of_rate = tf.constant(1.0)
         if self._config.decay_rate:
@@ -90,7 +105,7 @@ class Learner:
         features = self._with_noise(self._features(batch), step)
         targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
         with tf.GradientTape() as tape:
-            log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=True))
+            log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=dropout))
             loss = -tf.reduce_mean(tf.reduce_sum(targets * log_probabilities, axis=1))
         by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
         self._dense.apply(dense, self._dense_weights)

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from senti_tf.models.blueprint import Blueprint
+from senti_tf.models.networks import build_network
+from senti_tf.presets import PRESETS
+from senti_tf.training.learner import Learner
+
+BATCH = {
+    "ids": tf.constant([1, 2, 3, 4]),
+    "positions": tf.constant([0, 0, 0, 0]),
+    "lengths": tf.constant([3, 1]),
+    "target": tf.constant([[1.0, 0], [0, 1]]),
+    "kind": tf.constant([0, 0]),
+}
+
+
+@pytest.mark.parametrize(("distilling", "steps_with_dropout"), [(True, 9), (False, 10)])
+def test_only_a_student_ends_without_dropout(distilling, steps_with_dropout):
+    config = PRESETS["fast"].changed({"embedding_dropout": 0.5, "word_dropout": 0})
+    model = build_network("cnn", config, Blueprint(["a", "b"], vocabulary_size=5, embedding_dim=8))
+    model.get_layer("embedding").set_table(np.random.default_rng(0).normal(size=(5, 8)))
+    spec = tf.nest.map_structure(tf.TensorSpec.from_tensor, BATCH)
+    learner = Learner(model, config, spec, np.zeros(0), np.ones((1, 2)), 10, 1.0, distilling)
+
+    losses, noisy = [], []
+    for _ in range(10):
+        clean = tf.nn.softmax_cross_entropy_with_logits(BATCH["target"], learner.logits(BATCH))
+        losses.append(np.mean(clean))
+        noisy.append(not np.isclose(learner.step(BATCH), losses[-1], rtol=1e-5))
+    assert noisy == [True] * steps_with_dropout + [False] * (10 - steps_with_dropout)
+    assert losses[-1] < losses[0]
