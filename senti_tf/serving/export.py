@@ -79,7 +79,11 @@ def _signatures(
 
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
-        return tf.split(_in_slices(score, list(columns), slice_bytes, sum(widths)), widths, axis=1)
+        # The lanes run on the CPU, and could not reach a variable that a loader put on a GPU.
+        values = [(weight, tf.convert_to_tensor(weight.value)) for weight in ensemble.weights]
+        with keras.StatelessScope(values):
+            scored = _in_slices(score, list(columns), slice_bytes, sum(widths))
+        return tf.split(scored, widths, axis=1)
 
     def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         scored = score_all(text) if topic is None else score_all(text, topic)

@@ -21,11 +21,14 @@ def _free_calls(function: Any) -> None:
 def _run_lanes_in_order(node: Any) -> None:
     """Keeps each lane on one thread, which lowers an op's fixed cost and leaves the cache warm.
 
-    That executor runs a loop only as the `While` op, and not taken apart into switches.
+    That executor runs a loop only as the `While` op, not taken apart, and so on one device.
     """
-    node.attr.pop("_lower_using_switch_merge", None)
-    if node.op == "StatefulPartitionedCall" and "_lane_" in node.attr["f"].func.name:
+    is_lane = node.op == "StatefulPartitionedCall" and "_lane_" in node.attr["f"].func.name
+    if is_lane:
         node.attr["executor_type"].s = b"SINGLE_THREADED_EXECUTOR"
+    if is_lane or node.op in ("While", "StatelessWhile"):
+        node.attr.pop("_lower_using_switch_merge", None)
+        node.device = "/device:CPU:0"
 
 
 def _suit_old_servers(node: Any) -> None:
