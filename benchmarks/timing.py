@@ -14,7 +14,7 @@ import psutil
 
 Scorer = Callable[[list[str]], Any]
 SENTI_TF = Path(sys.executable).with_name("senti-tf")
-_ROUNDS = 3
+_ROUNDS = 5
 _WARM_UP_TEXTS = 256
 
 
@@ -30,9 +30,9 @@ def seconds(call: Callable[..., Any], *arguments: Any) -> float:
 
 
 def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> dict[str, Rate]:
-    """Medians of three rounds of about `duration` seconds, in which the scorers take turns.
+    """Medians of five rounds of about `duration` seconds, in which the scorers take turns.
 
-    No scorer sees a text twice, so a round is shorter when a third of the texts is too few.
+    No scorer sees a text twice, so a round is shorter when a fifth of the texts is too few.
     """
     warm_up = min(_WARM_UP_TEXTS, len(texts) // 50)
     share = (len(texts) - 2 * warm_up) // _ROUNDS

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,10 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_list("train", [], "Labelled files that give the batches.", flag_values=flags)
     absl_flags.DEFINE_integer("words", 60_000, "Rows in the embedding.", flag_values=flags)
     absl_flags.DEFINE_integer("steps", 40, "Steps in each timed round.", flag_values=flags)
+
+
+def _plain_step(model: Any, batch: Any) -> None:
+    model.train_on_batch(*batch)
 
 
 def _rate(step: Callable[[Any], Any], batches: Iterable[Any], batch_size: int) -> float:
@@ -71,7 +76,10 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         weights = np.ones((len(records.KINDS), len(classes)))
         learner = Learner(network, config, stream.element_spec, np.zeros(0), weights, len(packed))
         plain = build_plain(flags.words)
-        sides = [(learner.step, packed), (lambda b, plain=plain: plain.train_on_batch(*b), padded)]
+        sides: list[tuple[Any, Any]] = [
+            (learner.step, packed),
+            (partial(_plain_step, plain), padded),
+        ]
         for step, batches in sides:
             _rate(step, batches[:3], config.batch_size)  # tracing
         rounds = [
