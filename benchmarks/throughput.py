@@ -54,7 +54,9 @@ def measure(bench: Bench) -> list[Row]:
 
 def _ours(bench: Bench) -> Iterator[_System]:
     def labels_of(model: str) -> Scorer:
-        return lambda texts: bench.model(model).predict(texts).labels
+        # Loaded now, since TensorFlow picks its allocator once, and a peer would start it first.
+        predictor = bench.model(model)
+        return lambda texts: predictor.predict(texts).labels
 
     for name in BUNDLED:
         yield _System(OURS + name, labels_of(name))

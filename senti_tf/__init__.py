@@ -18,6 +18,8 @@ __all__ = ["ModelRejectedError", "UserError", "evaluate", "load", "summarize", "
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+# Otherwise the first session in a process fixes the threads of all later ones, training's too.
+os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
 
 # Imported on first use, since TensorFlow takes seconds to load.
 _HOMES = {
