@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -60,6 +61,8 @@ class Predictor:
         }
         self.follows_topics = "topic" in self.signatures
         self._callables: dict[tuple[Any, ...], Callable[..., list[NDArray[Any]]]] = {}
+        # Left until Python has torn TensorFlow down, each would print an error as it goes.
+        weakref.finalize(self, self._callables.clear)
 
     def predict(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Result:
         """Scores texts overall, or toward `topics`: one string for all, or one for each text."""
