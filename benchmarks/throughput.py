@@ -33,7 +33,7 @@ class _System:
 
 def measure(bench: Bench) -> list[Row]:
     systems = [*_ours(bench), *_light_peers(bench), *_transformers(bench)]
-    found = rates({s.name: s.score for s in systems}, bench.tweets, 1.0 * bench.settings.scale)
+    found = rates({s.name: s.score for s in systems}, bench.tweets, bench.settings.scale)
     rows: list[Row] = [
         {
             "System": system.name,

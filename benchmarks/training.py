@@ -26,8 +26,8 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_integer("steps", 40, "Steps in each timed round.", flag_values=flags)
 
 
-def _plain_step(model: Any, batch: Any) -> None:
-    model.train_on_batch(*batch)
+def _plain_step(model: Any, batch: Any) -> Any:
+    return model.train_on_batch(*batch)
 
 
 def _rate(step: Callable[[Any], Any], batches: Iterable[Any], batch_size: int) -> float:

@@ -36,7 +36,7 @@ def true_at(mask: tf.Tensor) -> tf.Tensor:
 
 
 def count_by_row(mask: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-    """How many of each text's tokens `mask` is true for."""
+    """Each text's sum of `mask`, which is bool or int32 [tokens]."""
     return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), rows, tf.size(lengths))
 
 
