@@ -6,6 +6,7 @@ import keras
 import tensorflow as tf
 
 from senti_tf.layers.position_bias import biases
+from senti_tf.layers.topic_vector import split_kernel
 from senti_tf.text import packing
 
 State = tuple[tf.Tensor, ...]
@@ -16,7 +17,8 @@ class PackedRecurrence(keras.layers.Layer):
 
     Texts are sorted by length, so step t works on just those that have a token t.
     `pooling` is "last", the last token's output, or "max". With "max", a `window` cuts long
-    texts into pieces that run side by side, which bounds the number of steps.
+    texts into pieces that run side by side, which bounds the number of steps. With
+    `topic_dim`, a step reads a word's vector joined to its text's topic vector.
     """
 
     gates: ClassVar[int]
@@ -30,18 +32,20 @@ class PackedRecurrence(keras.layers.Layer):
         pooling: str = "last",
         window: int = 0,
         positions: int = 0,
+        topic_dim: int = 0,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.units, self.gradient_clip, self.backwards = units, gradient_clip, backwards
         self.pooling, self.window, self.positions = pooling, window, positions
+        self.topic_dim = topic_dim
 
     def add_normal_weight(self, name: str, *shape: int) -> keras.Variable:
         return self.add_weight(shape, keras.initializers.RandomNormal(stddev=0.1), name=name)
 
     def build(self, vectors_shape: Any) -> None:
         width = self.gates * self.units
-        self.kernel = self.add_normal_weight("kernel", vectors_shape[-1], width)
+        self.kernel = self.add_normal_weight("kernel", vectors_shape[-1] + self.topic_dim, width)
         self.recurrent_kernel = self.add_normal_weight("recurrent_kernel", self.units, width)
         self.bias = self.add_weight((width,), "zeros", name="bias")
         if self.positions:
@@ -73,15 +77,21 @@ class PackedRecurrence(keras.layers.Layer):
         index: tf.Tensor,  # int32 [tokens]
         lengths: tf.Tensor,  # int32 [batch]
         token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
+        topic_vectors: tf.Tensor | None = None,  # float32 [distinct topics, topic_dim]
+        topic_index: tf.Tensor | None = None,  # int32 [batch]; None is a vector of zeros for all
     ) -> tf.Tensor:
         order, step_sizes = self._time_major(lengths)
         codes = None if token_positions is None else tf.gather(token_positions, order)
         bias, by_position = biases(self, codes)
-        by_word = (tf.nn.bias_add(vectors @ self.kernel.value, bias), tf.gather(index, order))
-        outputs = self._scan(packing.sum_of_rows([*by_position, by_word]), step_sizes)
+        for_words, for_topics = split_kernel(self)
+        by_word = (tf.nn.bias_add(vectors @ for_words, bias), tf.gather(index, order))
+        rows, by_topic = packing.row_ids(lengths), None
+        if topic_index is not None:
+            longest_first = tf.gather(topic_index, tf.gather(rows, order[: step_sizes[0]]))
+            by_topic = tf.gather(topic_vectors, longest_first) @ for_topics
+        outputs = self._scan([*by_position, by_word], by_topic, step_sizes)
 
         place = tf.math.invert_permutation(order)
-        rows = packing.row_ids(lengths)
         if self.pooling == "last":
             rows = packing.true_at(lengths > 0)
             final = tf.cumsum(lengths) - (lengths if self.backwards else 1)
@@ -104,19 +114,32 @@ class PackedRecurrence(keras.layers.Layer):
         offsets = packing.row_ids(step_sizes) * (-1 if self.backwards else 1)
         return tf.gather(tf.gather(firsts, longest_first), rows) + offsets, step_sizes
 
-    def _scan(self, inputs: tf.Tensor, step_sizes: tf.Tensor) -> tf.Tensor:
+    def _scan(
+        self, terms: packing.Terms, by_topic: tf.Tensor | None, step_sizes: tf.Tensor
+    ) -> tf.Tensor:
         steps, weights = tf.size(step_sizes), self.step_weights()
 
         def by_step(width: int) -> tf.TensorArray:
             return tf.TensorArray(tf.float32, steps, infer_shape=False, element_shape=[None, width])
 
-        step_inputs = by_step(self.gates * self.units).split(inputs, step_sizes)
+        # Gathered within its step, an input is still in cache, but that has a slow gradient.
+        if self.trainable:
+            gathered = by_step(self.gates * self.units)
+            gathered = gathered.split(packing.sum_of_rows(terms), step_sizes)
+        firsts = tf.cumsum(step_sizes, exclusive=True)[:, None]
         state_shapes = tf.stack([step_sizes, tf.fill([steps], self.units)], axis=1)
 
         def advance(time: tf.Tensor, state: State, outputs: tf.TensorArray) -> Any:
             shape = tf.gather(state_shapes, time)
+            if self.trainable:
+                inputs = gathered.read(time)
+            else:
+                span = tf.gather(firsts, time), tf.slice(shape, [0], [1])
+                inputs = packing.sum_of_rows([(table, tf.slice(at, *span)) for table, at in terms])
+            if by_topic is not None:
+                inputs += tf.slice(by_topic, [0, 0], shape * [1, self.gates])
             state = tuple(tf.slice(part, [0, 0], shape) for part in state)
-            state = self.step(step_inputs.read(time), state, *weights)
+            state = self.step(inputs, state, *weights)
             return time + 1, state, outputs.write(time, state[0])
 
         start = (tf.zeros([step_sizes[0], self.units]),) * self.states
@@ -131,5 +154,13 @@ class PackedRecurrence(keras.layers.Layer):
         return tf.reshape(outputs.concat(), [-1, self.units])
 
     def get_config(self) -> dict[str, Any]:
-        names = ("units", "gradient_clip", "backwards", "pooling", "window", "positions")
+        names: tuple[str, ...] = (
+            "units",
+            "gradient_clip",
+            "backwards",
+            "pooling",
+            "window",
+            "positions",
+        )
+        names += ("topic_dim",)
         return super().get_config() | {name: getattr(self, name) for name in names}

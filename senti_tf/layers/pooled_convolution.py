@@ -6,6 +6,7 @@ import keras
 import tensorflow as tf
 
 from senti_tf.layers.position_bias import biases
+from senti_tf.layers.topic_vector import split_kernel
 from senti_tf.text import packing
 
 _TEXTS_A_PIECE = 44
@@ -18,18 +19,25 @@ class PooledConvolution(keras.layers.Layer):
         max over t of relu(b + p[position of the middle word] + sum over k of x[t + k] W[k])
 
     with `width - 1` zero rows at each end of a text. Each distinct word is multiplied by W once,
-    and a window then only adds up rows. `p` exists when `positions` is above 0.
+    and a window then only adds up rows. `p` exists when `positions` is above 0. With
+    `topic_dim`, each x is a word's vector joined to its text's topic vector.
     """
 
     def __init__(
-        self, width: int, filters: int, max_tokens: int = 0, positions: int = 0, **kwargs: Any
+        self,
+        width: int,
+        filters: int,
+        max_tokens: int = 0,
+        positions: int = 0,
+        topic_dim: int = 0,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.width, self.filters = width, filters
-        self.max_tokens, self.positions = max_tokens, positions
+        self.max_tokens, self.positions, self.topic_dim = max_tokens, positions, topic_dim
 
     def build(self, vectors_shape: Any) -> None:
-        shape = (vectors_shape[-1], self.width * self.filters)
+        shape = (vectors_shape[-1] + self.topic_dim, self.width * self.filters)
         self.kernel = self.add_weight(shape, "glorot_uniform", name="kernel")
         self.bias = self.add_weight((self.filters,), "zeros", name="bias")
         if self.positions:
@@ -42,6 +50,8 @@ class PooledConvolution(keras.layers.Layer):
         index: tf.Tensor,  # int32 [tokens]
         lengths: tf.Tensor,  # int32 [batch]
         token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
+        topic_vectors: tf.Tensor | None = None,  # float32 [distinct topics, topic_dim]
+        topic_index: tf.Tensor | None = None,  # int32 [batch]; None is a vector of zeros for all
     ) -> tf.Tensor:
         starts = tf.cumsum(lengths, exclusive=True)
         if self.max_tokens:
@@ -53,16 +63,32 @@ class PooledConvolution(keras.layers.Layer):
         window_rows = packing.row_ids(lengths + gap)
         windows = tf.size(window_rows)
         places = tf.range(tf.size(index)) + gap * (packing.row_ids(lengths) + 1)
-        laid_out = tf.math.unsorted_segment_sum((index + 1) * self.width, places, windows + gap)
-        projected = tf.pad(vectors, [[1, 0], [0, 0]]) @ self.kernel.value
+        for_words, for_topics = split_kernel(self)
+        if topic_index is None:
+            projected, gap_rows = tf.pad(vectors, [[1, 0], [0, 0]]) @ for_words, 1
+        else:
+            # Taking the topic away from the gaps, and adding it to whole windows after the
+            # pooling, is the same as joining it to each word.
+            by_topic, gap_rows = topic_vectors @ for_topics, tf.shape(topic_vectors)[0]
+            projected = tf.concat([-by_topic, vectors @ for_words], 0)
+        laid_out = tf.math.unsorted_segment_sum(
+            (index + gap_rows) * self.width, places, windows + gap
+        )
+        taps = [laid_out[k : k + windows] for k in range(self.width)]
+        if topic_index is not None:
+            own_gaps = packing.pick(topic_index * self.width, window_rows)
+            taps = [tf.maximum(tap, own_gaps) for tap in taps]
         projected = tf.reshape(projected, [-1, self.filters])
-        terms = [(projected, laid_out[k : k + windows] + k) for k in range(self.width)]
+        terms = [(projected, tap + k) for k, tap in enumerate(taps)]
 
         codes = None
         if self.positions and token_positions is not None:
             middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
             codes = tf.gather(tf.pad(token_positions, [[0, 1]]), middles)
         bias, by_position = biases(self, codes)
+        if topic_index is not None:
+            whole = tf.reduce_sum(tf.reshape(by_topic, [-1, self.width, self.filters]), axis=1)
+            bias += tf.gather(whole, topic_index) * tf.cast(lengths + gap > 0, tf.float32)[:, None]
         # The bias and the ReLU keep order, so they can wait until after the pooling.
         return tf.nn.relu(self._pool([*terms, *by_position], window_rows, lengths + gap) + bias)
 
@@ -91,5 +117,5 @@ class PooledConvolution(keras.layers.Layer):
         return tf.gather(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
 
     def get_config(self) -> dict[str, Any]:
-        names = ("width", "filters", "max_tokens", "positions")
+        names = ("width", "filters", "max_tokens", "positions", "topic_dim")
         return super().get_config() | {name: getattr(self, name) for name in names}

@@ -33,3 +33,13 @@ class TopicVector(keras.layers.Layer):
 
     def get_config(self) -> dict[str, Any]:
         return super().get_config() | {"words": self.words, "dim": self.dim}
+
+
+def split_kernel(layer: keras.layers.Layer) -> tuple[tf.Tensor, tf.Tensor]:
+    """The rows that meet a word's vector, and those that meet the topic's.
+
+    Multiplied apart, a word is projected once however many topics it occurs with.
+    """
+    kernel = tf.convert_to_tensor(layer.kernel.value)
+    words = kernel.shape[0] - layer.topic_dim
+    return kernel[:words], kernel[words:]

@@ -31,7 +31,9 @@ class Blueprint:
 def integer_inputs(*names: str) -> dict[str, keras.KerasTensor]:
     """Inputs named for fields of `text.encoder.Encoded`."""
     return {
-        name: keras.Input((), dtype="int32", name=name, optional=name == "positions")
+        name: keras.Input(
+            (), dtype="int32", name=name, optional=name in ("positions", "topic_index")
+        )
         for name in names
     }
 

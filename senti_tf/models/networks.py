@@ -10,7 +10,6 @@ from senti_tf.layers.clipped_gru import ClippedGRU
 from senti_tf.layers.packed_recurrence import PackedRecurrence
 from senti_tf.layers.peephole_lstm import PeepholeLSTM
 from senti_tf.layers.pooled_convolution import PooledConvolution
-from senti_tf.layers.topic_concat import TopicConcat
 from senti_tf.layers.word_embedding import WordEmbedding
 from senti_tf.models.blueprint import Blueprint, integer_inputs
 
@@ -24,6 +23,7 @@ def _cnn(config: Config, blueprint: Blueprint) -> Body:
             config.cnn_filters,
             config.cnn_max_tokens,
             blueprint.positions,
+            blueprint.topic_dim,
             name=f"width_{width}",
         )
         for width in config.cnn_widths
@@ -40,6 +40,7 @@ def _recurrent(cell: type[PackedRecurrence], config: Config, blueprint: Blueprin
             pooling=config.lstm_pooling,
             window=config.lstm_window,
             positions=blueprint.positions,
+            topic_dim=blueprint.topic_dim,
             name=direction,
         )
         for direction in ["forwards", "backwards"][: 1 + config.lstm_bidirectional]
@@ -67,17 +68,14 @@ def build_network(
         blueprint.vocabulary_size, blueprint.embedding_dim, compact, basis_dim, name="embedding"
     )(inputs["ids"])
     vectors = keras.layers.Dropout(config.embedding_dropout, name="embedding_dropout")(vectors)
+    arguments = [vectors, index, inputs["lengths"], inputs["positions"]]
     if blueprint.topic_dim:
         inputs |= integer_inputs("topic_index")
         inputs["topic_vectors"] = keras.Input((blueprint.topic_dim,), name="topic_vectors")
-        vectors, index = TopicConcat(name="topic_concat")(
-            vectors, index, inputs["lengths"], inputs["topic_vectors"], inputs["topic_index"]
-        )
+        arguments += [inputs["topic_vectors"], inputs["topic_index"]]
 
     readers, dropout, max_norm = _BODIES[member](config, blueprint)
-    features = keras.ops.concatenate(
-        [read(vectors, index, inputs["lengths"], inputs["positions"]) for read in readers], axis=1
-    )
+    features = keras.ops.concatenate([read(*arguments) for read in readers], axis=1)
     features = keras.layers.Dropout(dropout, name="dropout")(features)
     if config.hidden_units:
         features = keras.layers.Dense(config.hidden_units, "relu", name="hidden")(features)

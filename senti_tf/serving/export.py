@@ -2,7 +2,6 @@
 
 import dataclasses
 import importlib.metadata
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,8 @@ from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.serving.graph_edits import edit_saved_graph
 from senti_tf.serving.manifest import EXTRAS, Manifest
+from senti_tf.serving.slicing import in_slices
 from senti_tf.serving.warmup import write_warmup
-from senti_tf.text import packing, patterns
 from senti_tf.text.encoder import TextEncoder
 
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
@@ -23,37 +22,6 @@ _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 # does without a row of floats for every token, which must stay in cache.
 _SLICE_BYTES = 70_000
 _LONE_CNN_SLICE_BYTES = 480_000
-_ROW_OVERHEAD_BYTES = 16
-_SMALLEST_TO_SPLIT_BYTES = 3_000
-
-
-def _in_slices(
-    score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
-) -> tf.Tensor:
-    """Scores a request slice by slice, in two lanes.
-
-    Slices bound its memory, whatever its size. Lanes give it a second core, which neither string
-    ops nor the turns of a loop ever use.
-    """
-    sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
-    sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
-    total = tf.reduce_sum(sizes)
-    count = 2 * (total // (2 * slice_bytes)) + 1
-    count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
-    bounds = tf.raw_ops.UpperBound(
-        sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
-    )[0]
-
-    # Left as a call, the graph holds the model once, and an idle lane costs little.
-    @tf.function(autograph=False, experimental_attributes={"_noinline": True})
-    def lane(bounds: tf.Tensor, *columns: tf.Tensor) -> tf.Tensor:
-        def score_slice(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
-            return score(*(column[start:stop] for column in columns))
-
-        return packing.in_pieces(score_slice, bounds, width)
-
-    middle = tf.size(bounds) // 2
-    return tf.concat([lane(part, *columns) for part in (bounds[: middle + 1], bounds[middle:])], 0)
 
 
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
@@ -79,10 +47,10 @@ def _signatures(
 
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
-        # The lanes run on the CPU, and could not reach a variable that a loader put on a GPU.
+        # The slices run on the CPU, and could not reach a variable that a loader put on a GPU.
         values = [(weight, tf.convert_to_tensor(weight.value)) for weight in ensemble.weights]
         with keras.StatelessScope(values):
-            scored = _in_slices(score, list(columns), slice_bytes, sum(widths))
+            scored = in_slices(score, list(columns), slice_bytes, sum(widths))
         return tf.split(scored, widths, axis=1)
 
     def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:

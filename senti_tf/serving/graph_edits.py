@@ -4,31 +4,37 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-from tensorflow.core.protobuf import saved_model_pb2
+from tensorflow.core.protobuf import config_pb2, saved_model_pb2
+from tensorflow.python.framework.meta_graph import strip_graph_default_valued_attrs
+from tensorflow.python.grappler import tf_optimizer
 
-# TensorFlow 2.9's. Under 2.0 the lanes' executor hangs in a loop, so old servers must refuse.
+# TensorFlow 2.9's. Under 2.0 the slices' executor hangs in a loop, so old servers must refuse.
 _OLDEST_GRAPH_VERSION = 1087
 
 
-def _free_calls(function: Any) -> None:
-    """Each call is made to wait for the one before, as if a table look-up were a write."""
-    calls = [node for node in function.node_def if node.op == "StatefulPartitionedCall"]
-    waits = {f"^{call.name}" for call in calls}
-    for call in calls:
-        call.input[:] = [name for name in call.input if name not in waits]
+def _simplify_functions(meta_graph: Any) -> None:
+    """Folds constants and merges repeats once, here, so that loading has half as much to read."""
+    options = config_pb2.ConfigProto()
+    rewriting = options.graph_options.rewrite_options
+    rewriting.optimizers.extend(["constfold", "common_subgraph_elimination", "dependency"])
+    simplified = tf_optimizer.OptimizeGraph(options, meta_graph, verbose=False).library
+    by_name = {function.signature.name: function for function in simplified.function}
+    for function in meta_graph.graph_def.library.function:
+        name = function.signature.name
+        if "score_slice" in name or "while_body" in name:
+            function.CopyFrom(by_name[name])
+    # An old server complains of a newer attribute even where it has its default value.
+    strip_graph_default_valued_attrs(meta_graph)
 
 
-def _run_lanes_in_order(node: Any) -> None:
-    """Keeps each lane on one thread, which lowers an op's fixed cost and leaves the cache warm.
+def _run_slices_in_order(node: Any) -> None:
+    """Keeps each slice on one thread, which lowers an op's fixed cost and leaves the cache warm.
 
-    That executor runs a loop only as the `While` op, not taken apart, and so on one device.
+    That executor runs a loop only as the `While` op, not taken apart.
     """
-    is_lane = node.op == "StatefulPartitionedCall" and "_lane_" in node.attr["f"].func.name
-    if is_lane:
-        node.attr["executor_type"].s = b"SINGLE_THREADED_EXECUTOR"
-    if is_lane or node.op in ("While", "StatelessWhile"):
-        node.attr.pop("_lower_using_switch_merge", None)
-        node.device = "/device:CPU:0"
+    if node.op == "MapDefun":
+        node.attr["f"].func.attr["_executor"].s = b"SINGLE_THREADED_EXECUTOR"
+    node.attr.pop("_lower_using_switch_merge", None)
 
 
 def _suit_old_servers(node: Any) -> None:
@@ -51,14 +57,13 @@ def _hide_training_path(node: Any) -> None:
 def edit_saved_graph(folder: Path) -> None:
     path = folder / "saved_model.pb"
     saved = saved_model_pb2.SavedModel.FromString(path.read_bytes())
+    _simplify_functions(saved.meta_graphs[0])
     graph = saved.meta_graphs[0].graph_def
     graph.versions.min_consumer = _OLDEST_GRAPH_VERSION
     functions = graph.library.function
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
-    for function in functions:
-        _free_calls(function)
     for node in nodes:
-        _run_lanes_in_order(node)
+        _run_slices_in_order(node)
         _suit_old_servers(node)
         _hide_training_path(node)
     path.write_bytes(saved.SerializeToString(deterministic=True))

@@ -31,11 +31,10 @@ tf.get_logger().addFilter(lambda record: "saved_model.loader_impl" not in record
 def _session_options() -> config_pb2.ConfigProto:
     # The graph runs slices of a batch side by side; splitting each op as well only adds waits.
     options = config_pb2.ConfigProto(intra_op_parallelism_threads=1, device_count={"GPU": 0})
-    # Further rewriting doubles the time to a first answer, and makes no later one faster.
-    rewriting = options.graph_options.rewrite_options
-    rewriting.optimizers.extend(["pruning", "function", "constfold", "arithmetic", "dependency"])
-    rewriting.meta_optimizer_iterations = rewriting.ONE
-    rewriting.disable_tfg_optimizer = True
+    # The exporter has simplified the graph, so rewriting it would only delay the first answer.
+    options.graph_options.rewrite_options.disable_meta_optimizer = True
+    optimizing = options.graph_options.optimizer_options
+    optimizing.opt_level, optimizing.do_function_inlining = optimizing.L0, True
     return options
 
 

@@ -55,6 +55,7 @@ ALLOWED_OPS = frozenset(
         "LogicalOr",
         "LookupTableFindV2",
         "LowerBound",
+        "MapDefun",
         "MatMul",
         "Max",
         "Maximum",

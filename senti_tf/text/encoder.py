@@ -29,7 +29,7 @@ class Encoded(NamedTuple):
     lengths: tf.Tensor  # int32 [batch]
     topic_ids: tf.Tensor  # int32 [topic words], packed
     topic_lengths: tf.Tensor  # int32 [distinct topics]
-    topic_index: tf.Tensor  # int32 [batch], into the distinct topics
+    topic_index: tf.Tensor | None  # int32 [batch], into the distinct topics; None without topics
     known: tf.Tensor  # float32 [batch]
     truncated: tf.Tensor  # bool [batch]
     topic_mentioned: tf.Tensor  # bool [batch]
@@ -67,7 +67,7 @@ class TextEncoder(tf.Module):
             lengths=tokens.lengths,
             topic_ids=tf.zeros([0], tf.int32),
             topic_lengths=tf.zeros([1], tf.int32),
-            topic_index=tf.zeros_like(tokens.lengths),
+            topic_index=None,
             known=tf.cast(known_count / tf.maximum(telling_count, 1), tf.float32),
             truncated=tf.strings.length(kept) < tf.strings.length(texts),
             topic_mentioned=tf.zeros_like(tokens.lengths, tf.bool),

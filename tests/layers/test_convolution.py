@@ -3,7 +3,6 @@ import pytest
 import tensorflow as tf
 
 from senti_tf.layers.pooled_convolution import PooledConvolution
-from senti_tf.layers.topic_concat import TopicConcat
 from senti_tf.models.ensemble import topic_vector_layer
 
 LENGTHS = [4, 0, 1, 9, 0]
@@ -53,15 +52,6 @@ def test_topic_vector_ignores_words_without_a_vector():
     layer = topic_vector_layer(np.array([[0, 0], [2, 4], [4, 0]]))
     found = layer(tf.constant([1, 0, 2, 0]), tf.constant([3, 0, 1]))
     np.testing.assert_array_equal(found, [[3, 2], [0, 0], [0, 0]])
-
-
-def test_topic_concat_gives_each_word_its_own_rows_topic():
-    words, topics = tf.constant([[1.0], [2.0]]), tf.constant([[10.0], [20.0]])
-    table, index = TopicConcat()(
-        words, tf.constant([0, 1, 0, 0]), tf.constant([2, 1, 1]), topics, tf.constant([1, 0, 1])
-    )
-    np.testing.assert_array_equal(tf.gather(table, index), [[1, 20], [2, 20], [1, 10], [1, 20]])
-    assert len(table) == 3
 
 
 @pytest.mark.parametrize(("width", "texts"), [(1, 100), (3, 88), (3, 1), (2, 0)])

@@ -1,0 +1,55 @@
+"""Spreads a request over the cores, inside the graph."""
+
+from collections.abc import Callable
+
+import tensorflow as tf
+
+from senti_tf.text import packing, patterns
+
+_ROW_OVERHEAD_BYTES = 16
+_SMALLEST_TO_SPLIT_BYTES = 3_000
+
+
+def _bounds(texts: tf.Tensor, slice_bytes: int) -> tf.Tensor:
+    """Cuts into slices of like size: one for a small request, otherwise an even number."""
+    sizes = tf.minimum(tf.strings.length(texts), 4 * patterns.MAX_CHARACTERS)
+    sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
+    total = tf.reduce_sum(sizes)
+    count = 2 * (total // (2 * slice_bytes)) + 1
+    count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
+    return tf.raw_ops.UpperBound(
+        sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
+    )[0]
+
+
+def in_slices(
+    score: Callable[..., tf.Tensor], columns: list[tf.Tensor], slice_bytes: int, width: int
+) -> tf.Tensor:
+    """Stacks `score(*columns)`, float32 [rows, width], for each slice of the columns.
+
+    Each slice is one task for the thread pool, so memory is bounded whatever the request's size.
+    `MapDefun` is the one op that can also forbid the ops inside it to split their own work, which
+    would only add waits.
+    """
+    bounds = _bounds(columns[0], slice_bytes)
+    starts, stops = bounds[:-1], bounds[1:]
+    most_rows = tf.reduce_max(stops - starts)
+
+    @tf.function(input_signature=[tf.TensorSpec([], tf.int32)] * 2, autograph=False)
+    def score_slice(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
+        scored = score(*(column[start:stop] for column in columns))
+        return tf.pad(scored, [[0, most_rows - (stop - start)], [0, 0]])
+
+    function = score_slice.get_concrete_function()
+    [padded] = tf.raw_ops.MapDefun(
+        arguments=[starts, stops],
+        captured_inputs=function.captured_inputs,
+        output_types=[tf.float32],
+        output_shapes=[[None, width]],
+        f=function,
+        max_intra_op_parallelism=1,
+    )
+    firsts = tf.range(tf.size(starts)) * most_rows
+    return tf.gather(
+        tf.reshape(padded, [-1, width]), packing.ranges(firsts, firsts + stops - starts)
+    )
