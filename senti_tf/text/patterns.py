@@ -37,6 +37,10 @@ SET_APART = "|".join(
     ]
 )
 
+# No op decodes `&#128514;`, so it becomes a word that the vocabulary lists beside that emoji.
+EMOJI_NUMBER = r"12[7-9]\d{3}|9[7-9]\d\d|10[01]\d\d|(?i:x1f[0-9a-f]{3}|x2[67][0-9a-f]{2})"
+ESCAPED_EMOJI = "emoji"
+
 # Rows made of these characters alone need none of the rewrites below.
 PLAIN_ROW = r"[ -%'-~\n\x{2600}-\x{27BF}\x{1F300}-\x{1F3FA}\x{1F400}-\x{1FAFF}]*"
 REWRITES = (
@@ -47,7 +51,12 @@ REWRITES = (
     (r"[“”„]|&(?:#0?34|#822[01]|quot|[lr]dquo);", '"'),
     (r"…|&hellip;", "..."),
     # Skin tones, gender signs, joiners, variation selectors and other invisible marks.
-    (r"\x{200D}[♀♂]|[\x{1F3FB}-\x{1F3FF}\x{FE0E}\x{FE0F}\x{20E3}\p{Cf}]", ""),
+    (
+        r"\x{200D}[♀♂]|[\x{1F3FB}-\x{1F3FF}\x{FE0E}\x{FE0F}\x{20E3}\p{Cf}]"
+        r"|(?i:&#(?:12799[5-9]|x1f3f[b-f]);|&#(?:8205|x200d);&#(?:979[24]|x264[02]);)",
+        "",
+    ),
+    (f"&#({EMOJI_NUMBER});", rf" {ESCAPED_EMOJI}\1 "),
     (
         r"[\x00-\x1f\x7f-\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}-\x{202f}\x{205f}\x{3000}]|&(?:nbsp|#\d+|#x\w+|[mn]dash);",
         " ",

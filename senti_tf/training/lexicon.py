@@ -13,7 +13,7 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from senti_tf.config import Config
-from senti_tf.text import identities, respelling, tokenizer
+from senti_tf.text import identities, patterns, respelling, tokenizer
 from senti_tf.text.encoder import topic_key
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 
@@ -80,12 +80,20 @@ def _names_among(words: Sequence[str], vectors: KeyedVectors, rows: Mapping[str,
     return list(itertools.compress(proper, second_nearest > _NAME_SIMILARITY))
 
 
+def _escaped_spellings(word: str) -> list[str]:
+    """What the tokenizer makes of an emoji's two HTML entities."""
+    numbers = [f"{ord(word)}", f"x{ord(word):x}"] if len(word) == 1 else []
+    return [patterns.ESCAPED_EMOJI + n for n in numbers if re.fullmatch(patterns.EMOJI_NUMBER, n)]
+
+
 def _with_fallbacks(
     vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str, int]
 ) -> Vocabulary:
     """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
     ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
     words = [word for word in ids if " " not in word]
+    escaped = {key: ids[word] for word in words for key in _escaped_spellings(word)}
+    aliases |= {key: row for key, row in escaped.items() if key not in ids}
     if modern_text:
         squeezed = respelling.squeezed_keys(tf.constant(words))
         consonants = respelling.consonant_keys(squeezed)
