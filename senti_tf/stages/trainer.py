@@ -97,8 +97,6 @@ def run(job: Job) -> None:
         validation=list(validation),
         classes=blueprint.classes,
         metric=selection.selection_metric(config.selection_metric, blueprint.classes),
-        # A student gains until its rate reaches zero, so an earlier epoch leads only by luck.
-        first_epoch_to_keep=epochs if job.options["split"] == "soft" and config.decay_rate else 1,
     )
     is_gold = job.options["split"] == "train"
     balance = (config.balance, config.topic_balance) if is_gold else (0, 0)

@@ -36,7 +36,6 @@ class Course:
     validation: Sequence[Batch]
     classes: Sequence[str]
     metric: str
-    first_epoch_to_keep: int = 1
 
 
 @dataclasses.dataclass
@@ -93,7 +92,8 @@ def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Pro
             _require_finite(scores["loss"], course, epoch)
             progress.history.append(scores)
             is_better = _rank(scores, course) > _rank(progress.history[progress.best_epoch], course)
-            if is_better and epoch >= course.first_epoch_to_keep:
+            # A student gains until its rate reaches zero, so an earlier epoch leads only by luck.
+            if is_better and (epoch == course.epochs or not learner.anneals):
                 progress.best_epoch, progress.best_weights = epoch, weights.extract(learner.model)
 
             bar.set_postfix({"loss": loss, course.metric: scores[course.metric]})

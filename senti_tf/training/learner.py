@@ -49,8 +49,8 @@ class Learner:
         self._rows = RowOptimizer(rule, self._table.value)
 
         # Dropout inflates a maximum over words, so a student ends its training without it.
-        ends_calm = distilling and config.decay_rate
-        self._steps_with_dropout = total_steps * _CALM_FROM if ends_calm else math.inf
+        self.anneals = distilling and config.decay_rate
+        self._steps_with_dropout = total_steps * _CALM_FROM if self.anneals else math.inf
 
         traced = partial(tf.function, input_signature=[batch_spec], autograph=False)
         self._step_with_dropout = traced(partial(self._step, dropout=True))
