@@ -7,12 +7,17 @@ import tensorflow as tf
 from senti_tf.text import packing, patterns
 
 _ROW_OVERHEAD_BYTES = 16
+_ORDINARY_TOPIC_BYTES = 32
 _SMALLEST_TO_SPLIT_BYTES = 3_000
 
 
-def _bounds(texts: tf.Tensor, slice_bytes: int) -> tf.Tensor:
+def _bounds(columns: list[tf.Tensor], slice_bytes: int) -> tf.Tensor:
     """Cuts into slices of like size: one for a small request, otherwise an even number."""
-    sizes = tf.minimum(tf.strings.length(texts), 4 * patterns.MAX_CHARACTERS)
+    sizes = tf.minimum(tf.strings.length(columns[0]), 4 * patterns.MAX_CHARACTERS)
+    for topics in columns[1:]:
+        # Any token may start a mention, so the search grows with the topic as well.
+        topic_sizes = tf.minimum(tf.strings.length(topics), patterns.MAX_TOPIC_CHARACTERS)
+        sizes *= 1 + topic_sizes // _ORDINARY_TOPIC_BYTES
     sizes = tf.cast(sizes + _ROW_OVERHEAD_BYTES, tf.int64)
     total = tf.reduce_sum(sizes)
     count = 2 * (total // (2 * slice_bytes)) + 1
@@ -31,7 +36,7 @@ def in_slices(
     `MapDefun` is the one op that can also forbid the ops inside it to split their own work, which
     would only add waits.
     """
-    bounds = _bounds(columns[0], slice_bytes)
+    bounds = _bounds(columns, slice_bytes)
     starts, stops = bounds[:-1], bounds[1:]
     most_rows = tf.reduce_max(stops - starts)
 

@@ -38,7 +38,10 @@ SET_APART = "|".join(
 )
 
 # No op decodes `&#128514;`, so it becomes a word that the vocabulary lists beside that emoji.
-EMOJI_NUMBER = r"12[7-9]\d{3}|9[7-9]\d\d|10[01]\d\d|(?i:x1f[0-9a-f]{3}|x2[67][0-9a-f]{2})"
+EMOJI_NUMBER = (
+    r"127[7-9]\d\d|12[89]\d{3}|9[7-9]\d\d|10[01]\d\d|11088"
+    r"|(?i:x1f[3-9a][0-9a-f]{2}|x2[67][0-9a-f]{2}|x2b50)"
+)
 ESCAPED_EMOJI = "emoji"
 
 # Rows made of these characters alone need none of the rewrites below.

@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import html
 import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,6 +26,7 @@ _LONGEST_WORD = 40
 _PERSONAL = re.compile(r"\w@\w|(?:\d\W?){6}")
 # Respelling reads these well from their parts, so they need to be frequent to get their own row.
 _RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
+_ESCAPED_EMOJI = re.compile(f"{patterns.ESCAPED_EMOJI}({patterns.EMOJI_NUMBER})")
 _RESPELLABLE_WEIGHT = 0.1
 _NAME_SIMILARITY = 0.48
 _PCA_SAMPLE = 30_000
@@ -32,6 +34,11 @@ _PCA_SAMPLE = 30_000
 
 def _strings(tensor: tf.Tensor) -> list[str]:
     return [value.decode() for value in tensor.numpy()]
+
+
+def _unescaped(key: str) -> str:
+    escaped = _ESCAPED_EMOJI.fullmatch(key)
+    return html.unescape(f"&#{escaped[1]};") if escaped else key
 
 
 def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.Counter[str]:
@@ -44,6 +51,7 @@ def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.
     keys = _strings(tokenizer.vocabulary_keys(spellings, modern_text))
     by_key: Any = collections.Counter()
     for key, (spelling, count) in zip(keys, by_spelling.items(), strict=True):
+        key = _unescaped(key)
         if len(key) <= _LONGEST_WORD and not _PERSONAL.search(key):
             respellable = modern_text and _RESPELLABLE.search(spelling.decode())
             by_key[key] += count * (_RESPELLABLE_WEIGHT if respellable else 1)
@@ -81,8 +89,8 @@ def _names_among(words: Sequence[str], vectors: KeyedVectors, rows: Mapping[str,
 
 
 def _escaped_spellings(word: str) -> list[str]:
-    """What the tokenizer makes of an emoji's two HTML entities."""
-    numbers = [f"{ord(word)}", f"x{ord(word):x}"] if len(word) == 1 else []
+    """What the tokenizer makes of an emoji's HTML entities."""
+    numbers = [f"{ord(word)}", f"x{ord(word):x}", f"x{ord(word):X}"] if len(word) == 1 else []
     return [patterns.ESCAPED_EMOJI + n for n in numbers if re.fullmatch(patterns.EMOJI_NUMBER, n)]
 
 
@@ -92,8 +100,7 @@ def _with_fallbacks(
     """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
     ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
     words = [word for word in ids if " " not in word]
-    escaped = {key: ids[word] for word in words for key in _escaped_spellings(word)}
-    aliases |= {key: row for key, row in escaped.items() if key not in ids}
+    aliases |= {key: ids[word] for word in words for key in _escaped_spellings(word)}
     if modern_text:
         squeezed = respelling.squeezed_keys(tf.constant(words))
         consonants = respelling.consonant_keys(squeezed)

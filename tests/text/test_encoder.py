@@ -11,7 +11,7 @@ from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import lexicon
 
-CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris 😂 ❤"
+CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris 😂 ❤ &#128545;&#x1f621;"
 
 
 def build(folder, preset):
@@ -46,6 +46,7 @@ def modern(tmp_path_factory):
         ("love 你好", "love <unknown>", 0.5),
         ("@a @b мир, мир! http://example.com", "author author <unknown> , <unknown> ! url", 0),
         ("love&#128514;&#x1F602;&#127997; &#10084;&#65039;", "love 😂 😂 ❤", 1),
+        ("😡 &#x1f621; &#127482;&#127480;", "😡 😡", 1),
         ("", "", 0),
     ],
 )
