@@ -25,7 +25,7 @@ ENCODER = "FacebookAI/roberta-base"
 SEED = 1
 # After distillation, more than one pass over the gold rows only does harm.
 AFTER_DISTILLING: dict[str, Any] = {"epochs": 1, "batch_size": 128}
-_MADE_UP_ROUNDS = 40_000
+_MADE_UP_ROUNDS = 36_000
 # A CNN that sees three words at a time needs more examples of negation than the LSTM does.
 _MORE_PARTS = {"fast": ("negations",)}
 _NEGATION_PAIRS = 12_000
@@ -79,13 +79,19 @@ def prepare(
         for part, rows in corpus.transfer_rows(data, train, held_out, embeddings, SEED).items():
             labelling.label(str(work / "teacher"), rows, work / f"{part}.jsonl.gz")
 
+    if not (longer_vectors := work / "word-vectors.bin").exists():
+        require_extra("teacher", "torch", "transformers", "sklearn")
+        from pipelines.teaching import word_vectors
+
+        word_vectors.lengthen(embeddings, ENCODER, longer_vectors)
+
     tests = [name for task in "AC" for name in semeval_files.file_names("2017", task, "test")]
     return {
         "train": (str(protocol.write_gold(work / "semeval-train.jsonl", train)),),
         "val": (str(protocol.write_gold(work / "semeval-validation.jsonl", val)),),
         "test": tuple(str(data / "semeval" / name) for name in tests),
         "soft_labels": write_soft_labels(data, work, parts),
-        "embeddings": str(embeddings),
+        "embeddings": str(longer_vectors),
     }
 
 

@@ -78,6 +78,7 @@ class Config:
     distant_epoch_size: int = _field(10_000, "distant", "Rows in a distant epoch; 0 for all.")
     distil_epochs: int = _field(2, "distil", "Passes over the teacher's labels.", low=1)
     distil_muon_rate: float = _field(0.0, "distil", "Above 0, all but the word vectors learn from the teacher with Muon, at this rate.")
+    distil_adapter_units: int = _field(0, "distil", "With adapt_vectors, hidden units of a second, non-linear map of the pretrained vectors.")
     batch_size: int = _field(64, "gold", "Batch size on gold labels.", low=1)
     epochs: int = _field(100, "gold", "Epochs on gold labels.", low=1)
     epoch_size: int = _field(1_000, "gold", "Rows in a gold epoch; 0 for all.")

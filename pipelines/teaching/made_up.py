@@ -59,7 +59,7 @@ class RowMaker:
     def rows(self, rounds: int) -> Iterator[SoftExample]:
         recipes = [
             *[self._two_written] * 4,
-            *[self._two_real] * 3,
+            self._two_real,
             *[self._one_written] * 3,
             *[self._with_emoji] * 3,
             *[self._negation] * 2,

@@ -17,13 +17,21 @@ class WordEmbedding(keras.layers.Layer):
 
     With `compact`, rows are int8 with a scale each. With `basis_dim`, a trained linear map of
     frozen vectors is added to the rows, so what training learns also moves words it never sees.
+    `adapter_units` puts a network with one hidden layer beside that map.
     """
 
     def __init__(
-        self, words: int, dim: int, compact: bool = False, basis_dim: int = 0, **kwargs: Any
+        self,
+        words: int,
+        dim: int,
+        compact: bool = False,
+        basis_dim: int = 0,
+        adapter_units: int = 0,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.words, self.dim, self.compact, self.basis_dim = words, dim, compact, basis_dim
+        self.adapter_units = adapter_units if basis_dim else 0
 
     def build(self, input_shape: Any) -> None:
         shape = (self.words, self.dim)
@@ -36,6 +44,11 @@ class WordEmbedding(keras.layers.Layer):
             basis_shape = (self.words, self.basis_dim)
             self.basis = self.add_weight(basis_shape, "zeros", trainable=False, name="basis")
             self.adapter = self.add_weight((self.basis_dim, self.dim), "zeros", name="adapter")
+        if units := self.adapter_units:
+            self.to_units = self.add_weight(
+                (self.basis_dim, units), "glorot_uniform", name="to_units"
+            )
+            self.from_units = self.add_weight((units, self.dim), "zeros", name="from_units")
 
     def call(self, ids: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         distinct, index = tf.unique(ids)
@@ -45,7 +58,10 @@ class WordEmbedding(keras.layers.Layer):
         else:
             vectors = tf.gather(self.table.value, distinct)
         if self.basis_dim:
-            vectors += tf.gather(self.basis.value, distinct) @ self.adapter.value
+            frozen = tf.gather(self.basis.value, distinct)
+            vectors += frozen @ self.adapter.value
+        if self.adapter_units:
+            vectors += tf.nn.relu(frozen @ self.to_units.value) @ self.from_units.value
         return vectors, index
 
     def float_table(self) -> NDArray[np.float32]:
@@ -61,5 +77,5 @@ class WordEmbedding(keras.layers.Layer):
             self.table.assign(table)
 
     def get_config(self) -> dict[str, Any]:
-        names = ("words", "dim", "compact", "basis_dim")
+        names = ("words", "dim", "compact", "basis_dim", "adapter_units")
         return super().get_config() | {name: getattr(self, name) for name in names}

@@ -61,11 +61,21 @@ def config_group(member: str) -> str:
 
 
 def build_network(
-    member: str, config: Config, blueprint: Blueprint, compact: bool = False, basis_dim: int = 0
+    member: str,
+    config: Config,
+    blueprint: Blueprint,
+    compact: bool = False,
+    basis_dim: int = 0,
+    adapter_units: int = 0,
 ) -> keras.Model:
     inputs = integer_inputs("ids", "lengths", "positions")
     vectors, index = WordEmbedding(
-        blueprint.vocabulary_size, blueprint.embedding_dim, compact, basis_dim, name="embedding"
+        blueprint.vocabulary_size,
+        blueprint.embedding_dim,
+        compact,
+        basis_dim,
+        adapter_units,
+        name="embedding",
     )(inputs["ids"])
     vectors = keras.layers.Dropout(config.embedding_dropout, name="embedding_dropout")(vectors)
     arguments = [vectors, index, inputs["lengths"], inputs["positions"]]

@@ -16,6 +16,7 @@ ROLES = ("train", "val", "test", "distant", "soft_labels")
 _ONLY_FROM_SCRATCH = (
     "cnn_vector_std",
     "adapt_vectors",
+    "distil_adapter_units",
     "tie_identities",
     "pretrained_words",
     "vector_limit",
