@@ -14,12 +14,14 @@ from absl import flags as absl_flags
 from pipelines import bundled
 from senti_tf.cli.main import run_command
 
-# One pass over the teacher's labels, where the bundled models take four, keeps this quick.
+# One pass over the teacher's labels, where the bundled models take several, keeps this quick.
 _BASE: dict[str, Any] = bundled.AFTER_DISTILLING | {"distil_epochs": 1}
 VARIANTS: dict[str, dict[str, Any]] = {
     "nothing": {},
+    "the non-linear map": {"distil_adapter_units": 0},
+    "RoBERTa's word vectors": {"given_vectors": True},
     "Muon": {"distil_muon_rate": 0.0},
-    "the map of pretrained vectors": {"adapt_vectors": False},
+    "both maps of pretrained vectors": {"adapt_vectors": False},
     "places beside the mention": {"mark_mentions": False},
     "those, and modern text": {"mark_mentions": False, "modern_text": False},
     "shared identity vectors": {"tie_identities": False},
@@ -33,6 +35,9 @@ _BEHAVIOURS = ("two_targets", "negation", "trailing_emoji", "hashtags", "swapped
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
     bundled.define_source_flags(flags)
+    absl_flags.DEFINE_multi_enum(
+        "without", [*VARIANTS], [*VARIANTS], "A row to run. Repeat it for more.", flag_values=flags
+    )
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
@@ -52,9 +57,11 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     with exclusive(work):
         whole = bundled.prepare(data, Path(flags.embeddings), work)
         has_topic = np.array([bool(row.topic) for row in open_labelled(whole["val"][0])])
-        for name, variant in VARIANTS.items():
-            changes, sources = {**_BASE, **variant}, dict(whole)
+        for name in flags.without:
+            changes, sources = {**_BASE, **VARIANTS[name]}, dict(whole)
             sources["soft_labels"] = changes.pop("soft_labels", whole["soft_labels"])
+            if changes.pop("given_vectors", False):
+                sources["embeddings"] = flags.embeddings
             if left_out := changes.pop("left_out", None):
                 parts = [part for part in bundled.SOFT_PARTS if part != left_out]
                 sources["soft_labels"] = bundled.write_soft_labels(data, work, parts)

@@ -11,7 +11,10 @@ from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import lexicon
 
-CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris 😂 ❤ &#128545;&#x1f621;"
+CORPUS = (
+    "the app is good not funny worst day ever awesome terrible love ice cream he Paris "
+    "😂 ❤ &#128545;&#x1f621;"
+)
 
 
 def build(folder, preset):
