@@ -1,7 +1,9 @@
 """The senti-tf command: dispatch, help, and turning errors into messages and exit codes."""
 
+import atexit
 import contextlib
 import errno
+import gc
 import importlib
 import logging
 import os
@@ -29,6 +31,8 @@ _HELP_FLAGS = {"-h", "-help", "--help", "--helpfull", "--helpshort"}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    # At exit Python would search TensorFlow's objects for cycles, which takes over a second.
+    atexit.register(gc.freeze)
     command, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     with _exit_codes():
         if command == "help" and rest:
