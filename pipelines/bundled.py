@@ -20,6 +20,7 @@ from senti_tf.cli.main import run_command
 from senti_tf.data import semeval_files
 from senti_tf.data.labelled import SoftExample, read_soft_labels
 from senti_tf.extras import require_extra
+from senti_tf.stages import fingerprints
 
 ENCODER = "FacebookAI/roberta-base"
 SEED = 1
@@ -79,7 +80,8 @@ def prepare(
         for part, rows in corpus.transfer_rows(data, train, held_out, embeddings, SEED).items():
             labelling.label(str(work / "teacher"), rows, work / f"{part}.jsonl.gz")
 
-    if not (longer_vectors := work / "word-vectors.bin").exists():
+    longer_vectors = work / f"vectors-{fingerprints.of_path(embeddings)}.bin"
+    if not longer_vectors.exists():
         require_extra("teacher", "torch", "transformers", "sklearn")
         from pipelines.teaching import word_vectors
 

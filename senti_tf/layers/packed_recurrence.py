@@ -154,13 +154,6 @@ class PackedRecurrence(keras.layers.Layer):
         return tf.reshape(outputs.concat(), [-1, self.units])
 
     def get_config(self) -> dict[str, Any]:
-        names: tuple[str, ...] = (
-            "units",
-            "gradient_clip",
-            "backwards",
-            "pooling",
-            "window",
-            "positions",
-        )
-        names += ("topic_dim",)
+        reading = ("backwards", "pooling", "window", "positions", "topic_dim")
+        names = ("units", "gradient_clip", *reading)
         return super().get_config() | {name: getattr(self, name) for name in names}
