@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent
 EXTRAS = {
     "serve": ["aiohttp>=3.10", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
-    "teacher": ["torch>=2.6", "transformers>=5", "emoji>=2", "scikit-learn>=1.5"],
+    "teacher": ["torch>=2.6", "transformers>=5", "emoji>=2"],
 }
 
 setup(
@@ -62,6 +62,7 @@ setup(
             "onnx",
             "onnxruntime",
             "psutil",
+            "scikit-learn",
             "vaderSentiment",
         ],
         "test": [

@@ -65,9 +65,7 @@ def write_soft_labels(data: Path, work: Path, parts: Sequence[str]) -> str:
     return str(protocol.write_soft(work / f"{'+'.join(parts)}.jsonl", chosen, CLASSES))
 
 
-def prepare(
-    data: Path, embeddings: Path, work: Path, parts: Sequence[str] = SOFT_PARTS
-) -> dict[str, Any]:
+def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
     """Writes the gold and soft-label files, and returns a `Request`'s sources."""
     train, val, held_out = protocol.split_2017(data / "semeval")
     if not all((work / f"{part}.jsonl.gz").exists() for part in _TAUGHT):
@@ -82,7 +80,7 @@ def prepare(
 
     longer_vectors = work / f"vectors-{fingerprints.of_path(embeddings)}.bin"
     if not longer_vectors.exists():
-        require_extra("teacher", "torch", "transformers", "sklearn")
+        require_extra("teacher", "torch", "transformers")
         from pipelines.teaching import word_vectors
 
         word_vectors.lengthen(embeddings, ENCODER, longer_vectors)
@@ -92,7 +90,7 @@ def prepare(
         "train": (str(protocol.write_gold(work / "semeval-train.jsonl", train)),),
         "val": (str(protocol.write_gold(work / "semeval-validation.jsonl", val)),),
         "test": tuple(str(data / "semeval" / name) for name in tests),
-        "soft_labels": write_soft_labels(data, work, parts),
+        "soft_labels": write_soft_labels(data, work, SOFT_PARTS),
         "embeddings": str(longer_vectors),
     }
 
@@ -103,11 +101,13 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.stages.runner import exclusive
     from senti_tf.stages.wiring import Pipeline
 
-    work = Path(flags.work_dir)
+    work, data = Path(flags.work_dir), Path(flags.data)
     with exclusive(work):
+        shared = prepare(data, Path(flags.embeddings), work)
         for name in flags.models:
-            parts = SOFT_PARTS + _MORE_PARTS.get(name, ())
-            sources = prepare(Path(flags.data), Path(flags.embeddings), work, parts)
+            sources = dict(shared)
+            if more := _MORE_PARTS.get(name):
+                sources["soft_labels"] = write_soft_labels(data, work, SOFT_PARTS + more)
             export_dir = Path(flags.export_dir, name)
             request = Request(choose_config(name, None, AFTER_DISTILLING), **sources)
             candidate = Pipeline(request, work / "runs").run(export_dir)

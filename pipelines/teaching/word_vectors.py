@@ -6,13 +6,11 @@ import numpy as np
 import torch
 import transformers
 from gensim.models import KeyedVectors
-from sklearn.decomposition import PCA
 
 from senti_tf.data import vectors
 from senti_tf.data.atomic import atomic_output
 
 _WORDS = 300_000
-_COMMON_WORDS = 30_000
 _COMPONENTS = 200
 # Kept faint, the new part leaves each word's neighbours as they are. Training evens it up.
 _RELATIVE_SPREAD = 0.1
@@ -27,9 +25,7 @@ def lengthen(embeddings: Path, encoder: str, output: Path) -> None:
     pieces = tokenizer(spaced, add_special_tokens=False)["input_ids"]
     table = transformers.AutoModel.from_pretrained(encoder).get_input_embeddings().weight.numpy()
     means = np.stack([table[ids].mean(axis=0) for ids in pieces])
-    added = (
-        PCA(_COMPONENTS, svd_solver="covariance_eigh").fit(means[:_COMMON_WORDS]).transform(means)
-    )
+    added = vectors.principal_components(means, _COMPONENTS)
     added *= _RELATIVE_SPREAD * given.vectors.std() / added.std()
 
     joined = KeyedVectors(given.vector_size + _COMPONENTS)

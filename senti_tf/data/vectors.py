@@ -1,18 +1,21 @@
-"""Word vectors through gensim: read from a file, fetched by name, or learnt."""
+"""Word vectors through gensim: read from a file, fetched by name, learnt or shortened."""
 
 import contextlib
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import smart_open
 from gensim.models import KeyedVectors, Word2Vec
+from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
 
 # The spread of U[-0.25, 0.25], which the paper chose to match its pretrained vectors.
 PAPER_STD = 0.25 / np.sqrt(3)
+_PCA_SAMPLE = 30_000
 
 
 def locate(file_or_name: str | Path) -> Path:
@@ -72,3 +75,14 @@ def learn(sentences: Iterable[list[str]], dim: int, seed: int) -> KeyedVectors:
     table /= np.maximum(table.std(axis=1, keepdims=True), 1e-12)
     model.wv.vectors = (table * PAPER_STD).astype(np.float32)
     return model.wv
+
+
+def principal_components(table: NDArray[Any], size: int) -> NDArray[Any]:
+    """Fitted on the first rows, which are the common words. A row of zeros stays one."""
+    if size == table.shape[1]:
+        return table.copy()
+    has_vector = np.asarray(table.any(axis=1))
+    sample = table[np.flatnonzero(has_vector)[:_PCA_SAMPLE]]
+    _, axes = np.linalg.eigh(np.atleast_2d(np.cov(sample, rowvar=False, bias=True)))
+    projection = axes[:, ::-1][:, :size].astype(np.float32)
+    return (table - sample.mean(axis=0)) @ projection * has_vector[:, None]

@@ -31,7 +31,7 @@ class WordEmbedding(keras.layers.Layer):
     ) -> None:
         super().__init__(**kwargs)
         self.words, self.dim, self.compact, self.basis_dim = words, dim, compact, basis_dim
-        self.adapter_units = adapter_units if basis_dim else 0
+        self.adapter_units = adapter_units
 
     def build(self, input_shape: Any) -> None:
         shape = (self.words, self.dim)
@@ -44,7 +44,7 @@ class WordEmbedding(keras.layers.Layer):
             basis_shape = (self.words, self.basis_dim)
             self.basis = self.add_weight(basis_shape, "zeros", trainable=False, name="basis")
             self.adapter = self.add_weight((self.basis_dim, self.dim), "zeros", name="adapter")
-        if units := self.adapter_units:
+        if self.basis_dim and (units := self.adapter_units):
             self.to_units = self.add_weight(
                 (self.basis_dim, units), "glorot_uniform", name="to_units"
             )
@@ -60,8 +60,8 @@ class WordEmbedding(keras.layers.Layer):
         if self.basis_dim:
             frozen = tf.gather(self.basis.value, distinct)
             vectors += frozen @ self.adapter.value
-        if self.adapter_units:
-            vectors += tf.nn.relu(frozen @ self.to_units.value) @ self.from_units.value
+            if self.adapter_units:
+                vectors += tf.nn.relu(frozen @ self.to_units.value) @ self.from_units.value
         return vectors, index
 
     def float_table(self) -> NDArray[np.float32]:

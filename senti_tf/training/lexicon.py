@@ -14,6 +14,7 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from senti_tf.config import Config
+from senti_tf.data.vectors import principal_components
 from senti_tf.text import identities, patterns, respelling, tokenizer
 from senti_tf.text.encoder import topic_key
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
@@ -29,7 +30,6 @@ _RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
 _ESCAPED_EMOJI = re.compile(f"{patterns.ESCAPED_EMOJI}({patterns.EMOJI_NUMBER})")
 _RESPELLABLE_WEIGHT = 0.1
 _NAME_SIMILARITY = 0.48
-_PCA_SAMPLE = 30_000
 
 
 def _strings(tensor: tf.Tensor) -> list[str]:
@@ -163,16 +163,8 @@ def starting_vectors(
     """
     has_vector = np.asarray(pretrained.any(axis=1))
 
-    def reduced(size: int) -> NDArray[Any]:
-        if size == pretrained.shape[1]:
-            return pretrained.copy()
-        sample = pretrained[has_vector][:_PCA_SAMPLE]
-        _, axes = np.linalg.eigh(np.atleast_2d(np.cov(sample, rowvar=False, bias=True)))
-        projection = axes[:, ::-1][:, :size].astype(np.float32)
-        return (pretrained - sample.mean(axis=0)) @ projection * has_vector[:, None]
-
-    table = reduced(dim)
+    table = principal_components(pretrained, dim)
     limit = np.sqrt(3) * table[has_vector].std()
     draws = np.random.default_rng(seed).uniform(-limit, limit, table[~has_vector].shape)
     table[~has_vector] = draws
-    return table, reduced(topic_dim).astype(np.float16)
+    return table, principal_components(pretrained, topic_dim).astype(np.float16)
