@@ -1,5 +1,6 @@
 """Kim's (2014) convolution with max-over-time pooling."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -61,7 +62,6 @@ class PooledConvolution(keras.layers.Layer):
         # Lay the texts out with a gap of zero rows around each; every offset starts a window.
         gap = self.width - 1
         window_rows = packing.row_ids(lengths + gap)
-        windows = tf.size(window_rows)
         places = tf.range(tf.size(index)) + gap * (packing.row_ids(lengths) + 1)
         for_words, for_topics = split_kernel(self)
         if topic_index is None:
@@ -72,19 +72,19 @@ class PooledConvolution(keras.layers.Layer):
             by_topic, gap_rows = topic_vectors @ for_topics, tf.shape(topic_vectors)[0]
             projected = tf.concat([-by_topic, vectors @ for_words], 0)
         laid_out = tf.math.unsorted_segment_sum(
-            (index + gap_rows) * self.width, places, windows + gap
+            (index + gap_rows) * self.width, places, tf.size(window_rows) + gap
         )
-        taps = [laid_out[k : k + windows] for k in range(self.width)]
+        taps = [laid_out[k : k - gap or None] for k in range(self.width)]
         if topic_index is not None:
             own_gaps = packing.pick(topic_index * self.width, window_rows)
             taps = [tf.maximum(tap, own_gaps) for tap in taps]
         projected = tf.reshape(projected, [-1, self.filters])
-        terms = [(projected, tap + k) for k, tap in enumerate(taps)]
+        terms = [(projected, tap + k if k else tap) for k, tap in enumerate(taps)]
 
         codes = None
         if self.positions and token_positions is not None:
             middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
-            codes = tf.gather(tf.pad(token_positions, [[0, 1]]), middles)
+            codes = packing.pick(tf.pad(token_positions, [[0, 1]]), middles)
         bias, by_position = biases(self, codes)
         if topic_index is not None:
             whole = tf.reduce_sum(tf.reshape(by_topic, [-1, self.width, self.filters]), axis=1)
@@ -94,18 +94,17 @@ class PooledConvolution(keras.layers.Layer):
 
     def _pool(self, terms: packing.Terms, rows: tf.Tensor, windows: tf.Tensor) -> tf.Tensor:
         """A few texts at a time keeps the sums in cache, but a loop's gradient is slow."""
-        if self.trainable:
+        # Only a width of 1 can leave a text without a window.
+        if self.trainable or self.width == 1:
             return packing.max_by_row(packing.sum_of_rows(terms), rows, windows)
-        firsts = tf.pad(tf.cumsum(windows), [[1, 0]])
+        sizes = tf.math.segment_sum(windows, tf.range(tf.size(windows)) // _TEXTS_A_PIECE)
+        rows_in_piece = rows % _TEXTS_A_PIECE
 
-        def pool_piece(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
-            piece = slice(tf.gather(firsts, start), tf.gather(firsts, stop))
-            sums = packing.sum_of_rows([(table, index[piece]) for table, index in terms])
-            return packing.max_by_row(sums, rows[piece] - start, windows[start:stop])
+        def pool_piece(piece_of: Callable[[tf.Tensor], tf.Tensor]) -> tf.Tensor:
+            sums = packing.sum_of_rows([(table, piece_of(index)) for table, index in terms])
+            return tf.math.segment_max(sums, piece_of(rows_in_piece))
 
-        texts = tf.size(windows)
-        bounds = tf.minimum(tf.range(0, texts + _TEXTS_A_PIECE, _TEXTS_A_PIECE), texts)
-        return packing.in_pieces(pool_piece, bounds, self.filters)
+        return packing.in_pieces(pool_piece, sizes, self.filters)
 
     def _middles(
         self, starts: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor, no_token: tf.Tensor
@@ -113,8 +112,8 @@ class PooledConvolution(keras.layers.Layer):
         """Each window's middle token or, where it hangs over an end, the nearest one."""
         gap = self.width - 1
         offsets = packing.ranges(tf.fill(tf.shape(lengths), -(gap // 2)), lengths + gap - gap // 2)
-        offsets = tf.maximum(tf.minimum(offsets, tf.gather(lengths - 1, window_rows)), 0)
-        return tf.gather(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
+        offsets = tf.maximum(tf.minimum(offsets, packing.pick(lengths - 1, window_rows)), 0)
+        return packing.pick(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
 
     def get_config(self) -> dict[str, Any]:
         names = ("width", "filters", "max_tokens", "positions", "topic_dim")

@@ -2,6 +2,8 @@
 
 import dataclasses
 import importlib.metadata
+import math
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 # does without a row of floats for every token, which must stay in cache.
 _SLICE_BYTES = 70_000
 _LONE_CNN_SLICE_BYTES = 480_000
+_LARGEST_CONSTANT = 16_000
 
 
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
@@ -37,9 +40,14 @@ def _signatures(
     is_lone_cnn = config.members == ("cnn",) and not blueprint.topic_dim
     slice_bytes = _LONE_CNN_SLICE_BYTES if is_lone_cnn else _SLICE_BYTES
 
-    def score(*columns: tf.Tensor) -> tf.Tensor:
+    # Fetching a variable costs each request as much as a few ops, so small ones become constants.
+    large = [weight for weight in ensemble.weights if math.prod(weight.shape) > _LARGEST_CONSTANT]
+    small = [(w, w.numpy()) for w in ensemble.weights if math.prod(w.shape) <= _LARGEST_CONSTANT]
+
+    def score(read: list[tuple[keras.Variable, tf.Tensor]], *columns: tf.Tensor) -> tf.Tensor:
         encoded = encoder(*columns)
-        vote = apply(ensemble, encoded._asdict())
+        with keras.StatelessScope([*read, *small]):
+            vote = apply(ensemble, encoded._asdict())
         members = tf.reshape(vote["members"], [-1, len(config.members) * len(classes)])
         facts = (encoded.known, encoded.truncated, encoded.topic_mentioned)
         facts_by_row = tf.stack([tf.cast(fact, tf.float32) for fact in facts], axis=1)
@@ -48,9 +56,8 @@ def _signatures(
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
         # The slices run on the CPU, and could not reach a variable that a loader put on a GPU.
-        values = [(weight, tf.convert_to_tensor(weight.value)) for weight in ensemble.weights]
-        with keras.StatelessScope(values):
-            scored = in_slices(score, list(columns), slice_bytes, sum(widths))
+        read = [(weight, tf.convert_to_tensor(weight.value)) for weight in large]
+        scored = in_slices(partial(score, read), list(columns), slice_bytes, sum(widths))
         return tf.split(scored, widths, axis=1)
 
     def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
@@ -87,7 +94,7 @@ def export(
     # Tracking the bare variables, and no Keras object, stores each once, under a name of our own,
     # in a way that a graph session can restore.
     root = tf.Module()
-    root.table = encoder.table
+    root.lookup = encoder.lookup
     root.parts = {
         model.name: {name: variable.value for name, variable in weights.variables(model).items()}
         for model in [ensemble, *map(ensemble.get_layer, config.members)]

@@ -21,7 +21,7 @@ def _simplify_functions(meta_graph: Any) -> None:
     by_name = {function.signature.name: function for function in simplified.function}
     for function in meta_graph.graph_def.library.function:
         name = function.signature.name
-        if "score_slice" in name or "while_body" in name:
+        if "score_slice" in name or "_body_" in name:
             function.CopyFrom(by_name[name])
     # An old server complains of a newer attribute even where it has its default value.
     strip_graph_default_valued_attrs(meta_graph)

@@ -47,12 +47,11 @@ def encode(values: Iterable[Any], what: str = "texts") -> tuple[NDArray[Any], li
         missing.append(row)
         return b""
 
-    encoded = np.empty(len(listed), object)
-    encoded[:] = [
+    encoded = (
         value.encode("utf-8", "replace") if isinstance(value, str) else encode_other(row, value)
         for row, value in enumerate(listed)
-    ]
-    return encoded, missing
+    )
+    return np.fromiter(encoded, object, len(listed)), missing
 
 
 def encode_topics(topics: Iterable[Any], text_count: int) -> NDArray[Any]:

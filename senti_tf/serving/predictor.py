@@ -46,6 +46,7 @@ class Predictor:
         self.manifest = Manifest.load(self.path)
         self.version = int(self.path.name) if self.path.name.isdecimal() else 1
         self.classes = self.manifest.classes
+        self._labels = np.array(self.classes, object)
         self.members: list[str] = self.manifest.config["members"]
         self._session = tf.compat.v1.Session(graph=tf.Graph(), config=_session_options())
         try:
@@ -59,7 +60,7 @@ class Predictor:
             if not name.startswith("__")
         }
         self.follows_topics = "topic" in self.signatures
-        self._callables: dict[tuple[Any, ...], Callable[..., list[NDArray[Any]]]] = {}
+        self._callables: dict[tuple[str, str, bool], Callable[[Outputs], Outputs]] = {}
         # Left until Python has torn TensorFlow down, each would print an error as it goes.
         weakref.finalize(self, self._callables.clear)
 
@@ -69,10 +70,11 @@ class Predictor:
         signature = "serving_default" if topics is None else "topic"
         # Looking labels up here is cheaper than fetching a string for each row.
         outputs = self._run(signature, columns, skip="label")
-        labels = np.array(self.classes, object)[outputs["probabilities"].argmax(axis=1)]
-        labels[missing] = None
-        for name in outputs.keys() & {"probabilities", "score", "known"}:
-            outputs[name][missing] = np.nan
+        labels = self._labels[outputs["probabilities"].argmax(axis=1)]
+        if missing:
+            labels[missing] = None
+            for name in outputs.keys() & {"probabilities", "score", "known"}:
+                outputs[name][missing] = np.nan
         return Result(
             classes=self.classes,
             labels=labels.tolist(),
@@ -118,32 +120,29 @@ class Predictor:
             )
         return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
 
-    def _callable(
-        self, feeds: Sequence[str], fetches: Sequence[str], inline: bool
-    ) -> Callable[..., list[NDArray[Any]]]:
+    def _prepare(self, signature: str, skip: str, inline: bool) -> Callable[[Outputs], Outputs]:
         """`Session.run` works all this out on every call, which doubles the time of one text."""
-        key = (*feeds, *fetches, inline)
-        if key not in self._callables:
-            options = config_pb2.CallableOptions(feed=feeds, fetch=fetches)
-            options.run_options.inter_op_thread_pool = -1 if inline else 0
-            self._callables[key] = self._session._make_callable_from_options(options)
-        return self._callables[key]
-
-    def _run(self, signature: str, columns: Outputs, skip: str = "") -> Outputs:
         definition = self.signatures[signature]
         feeds = {name: spec.name for name, spec in definition.inputs.items()}
         fetches = {name: spec.name for name, spec in definition.outputs.items() if name != skip}
-        is_small = len(columns["text"]) <= _ROWS_ON_CALLERS_THREAD
-        run_graph = self._callable([*feeds.values()], [*fetches.values()], inline=is_small)
+        options = config_pb2.CallableOptions(feed=feeds.values(), fetch=fetches.values())
+        options.run_options.inter_op_thread_pool = -1 if inline else 0
+        run_graph = self._session._make_callable_from_options(options)
+        return lambda columns: dict(
+            zip(fetches, run_graph(*(columns[name] for name in feeds)), strict=True)
+        )
 
-        def call(start: int) -> Outputs:
-            rows = slice(start, start + _ROWS_PER_CALL)
-            outputs = run_graph(*(columns[name][rows] for name in feeds))
-            return dict(zip(fetches, outputs, strict=True))
-
-        starts = range(0, len(columns["text"]), _ROWS_PER_CALL)
-        if len(starts) <= 1:
-            return call(0)
+    def _run(self, signature: str, columns: Outputs, skip: str = "") -> Outputs:
+        rows = len(columns["text"])
+        key = (signature, skip, rows <= _ROWS_ON_CALLERS_THREAD)
+        if key not in self._callables:
+            self._callables[key] = self._prepare(*key)
+        if rows <= _ROWS_PER_CALL:
+            return self._callables[key](columns)
+        calls = (
+            {name: column[start : start + _ROWS_PER_CALL] for name, column in columns.items()}
+            for start in range(0, rows, _ROWS_PER_CALL)
+        )
         with ThreadPoolExecutor(max(2, (os.cpu_count() or 1) // 2)) as pool:
-            parts = list(pool.map(call, starts))
-        return {name: np.concatenate([part[name] for part in parts]) for name in fetches}
+            parts = list(pool.map(self._callables[key], calls))
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

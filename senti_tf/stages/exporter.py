@@ -24,7 +24,12 @@ _VALIDATION_PROBES = 100
 def run(job: Job) -> None:
     config, ensemble = Config(**vars(job.config)), load_ensemble(job)
     blueprint = Blueprint.load(job.inputs["blueprint"])
-    encoder = TextEncoder(job.inputs["vocabulary"], config.modern_text, bool(blueprint.positions))
+    encoder = TextEncoder(
+        job.inputs["vocabulary"],
+        config.modern_text,
+        bool(blueprint.positions),
+        bool(blueprint.topic_dim),
+    )
     export(job.output / MODEL, encoder, ensemble, config, blueprint)
 
     sample = next(records.text_batches(job.inputs["val"], _VALIDATION_PROBES))

@@ -47,8 +47,8 @@ class _Sentences:
     def __iter__(self) -> Iterator[list[str]]:
         for texts in _texts(self.job, "train", "distant", "soft"):
             tokens = tokenizer.tokenize(texts)
-            keys = tokenizer.vocabulary_keys(tokens.spellings, self.job.config.modern_text)
-            for words in packing.unpack(tf.gather(keys, tokens.index), tokens.lengths):
+            keys = tokenizer.vocabulary_keys(tokens.values, self.job.config.modern_text)
+            for words in packing.unpack(keys, tokens.counts(texts)):
                 yield [word.decode() for word in words]
 
 

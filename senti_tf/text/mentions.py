@@ -2,8 +2,8 @@
 
 import tensorflow as tf
 
-from senti_tf.text import packing, vocabulary
-from senti_tf.text.tokenizer import Tokens, first_bytes, rewrite_unless
+from senti_tf.text import packing, tokenizer, vocabulary
+from senti_tf.text.word_lookup import Words
 
 NO_TOPIC, NOT_MENTIONED, MENTION = range(3)
 _FIRST_RELATIVE = 3
@@ -16,41 +16,63 @@ _BREAK_OF_ID = [
     _HARD if word in vocabulary.HARD_BREAKS else int(word in vocabulary.SOFT_BREAKS)
     for word in vocabulary.RESERVED
 ]
+# A place adds up tokens, breaks and rows, each in its own bits, so one subtraction compares all.
+_BREAK_BITS = 16
+_OTHER_ROW = 2**31 - 1  # more than the breaks of the longest text come to
+_NOWHERE = 2**62
+_LOWER_CASE = 0x20
 
 
 def squash(strings: tf.Tensor) -> tf.Tensor:
-    """Removes what a match ignores: case, spaces and punctuation, `@`, `#` and `$` included."""
-    return rewrite_unless(
-        "[a-z0-9]*",
+    """Removes spaces and punctuation, `@`, `#` and `$` included. ASCII capitals may remain."""
+    return tokenizer.rewrite_where(
+        ~tf.strings.regex_full_match(strings, "[A-Za-z0-9]*"),
         lambda odd: tf.strings.regex_replace(tf.strings.lower(odd, "utf-8"), r"[\pP\s$]+", ""),
-        tf.strings.lower(strings),
+        strings,
     )
 
 
-def find(tokens: Tokens, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor:
-    """Marks, as bool [tokens], each run of whole tokens that spells its row's topic."""
-    keys = squash(tokens.spellings)
-    sizes = tf.gather(tf.strings.length(keys), tokens.index)
+def _initials(strings: tf.Tensor) -> tf.Tensor:
+    return tf.bitwise.bitwise_or(tokenizer.first_bytes(strings), _LOWER_CASE)
+
+
+def find(words: Words, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor:
+    """Marks, as bool [tokens], each run of whole tokens that spells its row's lower-case topic."""
+    others, which = tf.unique(words.other_spellings)
+    keys, plain_count = tf.concat([words.chunks, squash(others)], 0), tf.size(words.chunks)
+    index = packing.pick(tf.concat([tf.range(plain_count), plain_count + which], 0), words.index)
+    sizes = packing.pick(tf.strings.length(keys), index)
     ends = tf.cumsum(sizes)
 
     # Integers rule out nearly every start, which leaves few strings to compare.
-    initials = tf.gather(first_bytes(keys), tokens.index)
+    wanted_initials = packing.pick(_initials(squashed_topics), rows)
     first = packing.true_at(
-        tf.equal(initials, tf.gather(first_bytes(squashed_topics), rows)) & (sizes > 0)
+        tf.equal(packing.pick(_initials(keys), index), wanted_initials) & (sizes > 0)
     )
-    wanted = tf.gather(squashed_topics, tf.gather(rows, first))
+    first_rows = tf.gather(rows, first)
+    wanted = tf.gather(squashed_topics, first_rows)
     last = tf.raw_ops.LowerBound(
         sorted_inputs=ends[None],
         values=(tf.gather(ends - sizes, first) + tf.strings.length(wanted))[None],
     )[0]
-    limit = tf.minimum(last + 1, tf.gather(tf.cumsum(tokens.lengths), tf.gather(rows, first)))
+    limit = tf.minimum(last + 1, tf.gather(tf.cumsum(words.lengths), first_rows))
 
     covered, candidate = packing.ranges(first, limit), packing.row_ids(limit - first)
     spelled = tf.strings.unsorted_segment_join(
-        tf.gather(keys, tf.gather(tokens.index, covered)), candidate, tf.size(first)
+        tf.gather(keys, tf.gather(index, covered)), candidate, tf.size(first)
     )
-    matches = tf.cast(tf.gather(tf.equal(spelled, wanted), candidate), tf.int32)
+    matches = tf.cast(tf.gather(tf.equal(tf.strings.lower(spelled), wanted), candidate), tf.int32)
     return tf.math.unsorted_segment_sum(matches, covered, tf.size(rows)) > 0
+
+
+def _code(apart: tf.Tensor, side: int) -> tf.Tensor:
+    """From the difference of two places; `POSITIONS` or more where their rows differ."""
+    apart = tf.cast(tf.minimum(apart, _OTHER_ROW), tf.int32)
+    crossed = tf.minimum(tf.bitwise.right_shift(apart, _BREAK_BITS), _HARD)
+    crossed += tf.cast(tf.equal(apart, _OTHER_ROW), tf.int32)
+    distance = tf.minimum(apart & (2**_BREAK_BITS - 1), len(_BUCKET_OF_DISTANCE) - 1)
+    by_distance = [_FIRST_RELATIVE + 2 * bucket + side for bucket in _BUCKET_OF_DISTANCE]
+    return crossed * (2 * _BUCKETS) + packing.pick(by_distance, distance)
 
 
 def positions(
@@ -60,22 +82,15 @@ def positions(
 
     Takes int32 [tokens] twice, bool [tokens] and bool [batch]; returns int32 [tokens].
     """
-    here = tf.range(tf.size(ids))
-    breaks = tf.gather(_BREAK_OF_ID, tf.minimum(ids, len(_BREAK_OF_ID) - 1))
-    breaks_so_far = tf.cumsum(breaks)
+    steps = tf.constant([1 + (breaks << _BREAK_BITS) for breaks in _BREAK_OF_ID], tf.int64)
+    places = tf.cumsum(packing.pick(steps, tf.minimum(ids, len(_BREAK_OF_ID) - 1)))
+    places += tf.cast(rows, tf.int64) * _OTHER_ROW
 
-    # The mentions on either side, [2, tokens]. Where there is none, token 0 stands in.
-    mentions = tf.pad(packing.true_at(inside), [[1, 1]])
+    mentions = tf.concat([[-_NOWHERE], tf.gather_nd(places, tf.where(inside)), [_NOWHERE]], 0)
     seen = tf.cumsum(tf.cast(inside, tf.int32))
-    nearest = tf.gather(mentions, tf.stack([seen, seen + 1]))
-    side = tf.constant([[0], [1]])
-    real = tf.equal(tf.gather(rows, nearest), rows) & tf.stack(
-        [seen > 0, seen < tf.size(mentions) - 2]
+    code = tf.minimum(
+        _code(places - packing.pick(mentions, seen), side=0),
+        _code(packing.pick(mentions[1:], seen) - places, side=1),
     )
-
-    crossed = tf.minimum(tf.abs(breaks_so_far - tf.gather(breaks_so_far, nearest)), _HARD)
-    distance = tf.minimum(tf.abs(here - nearest), len(_BUCKET_OF_DISTANCE) - 1)
-    codes = (crossed * _BUCKETS + tf.gather(_BUCKET_OF_DISTANCE, distance)) * 2 + side
-    code = tf.reduce_min(tf.where(real, codes + _FIRST_RELATIVE, POSITIONS), axis=0)
-    unrelated = tf.gather(tf.where(has_topic, NOT_MENTIONED, NO_TOPIC), rows)
+    unrelated = packing.pick(tf.where(has_topic, NOT_MENTIONED, NO_TOPIC), rows)
     return tf.where(inside, MENTION, tf.where(code < POSITIONS, code, unrelated))

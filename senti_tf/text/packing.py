@@ -35,9 +35,9 @@ def true_at(mask: tf.Tensor) -> tf.Tensor:
     return tf.cast(tf.reshape(tf.where(mask), [-1]), tf.int32)
 
 
-def count_by_row(mask: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-    """Each text's sum of `mask`, which is bool or int32 [tokens]."""
-    return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), rows, tf.size(lengths))
+def count_by_row(mask: tf.Tensor, rows: tf.Tensor, batch: tf.Tensor) -> tf.Tensor:
+    """Each text's sum of `mask`, which is bool or int32 [tokens]. `batch` only gives the size."""
+    return tf.math.unsorted_segment_sum(tf.cast(mask, tf.int32), rows, tf.size(batch))
 
 
 def max_by_row(values: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
@@ -57,22 +57,46 @@ def sum_of_rows(terms: Terms) -> tf.Tensor:
 
 
 def in_pieces(
-    compute: Callable[[tf.Tensor, tf.Tensor], tf.Tensor], bounds: tf.Tensor, width: int
+    compute: Callable[[Callable[[tf.Tensor], tf.Tensor]], tf.Tensor], sizes: tf.Tensor, width: int
 ) -> tf.Tensor:
-    """Stacks `compute(start, stop)`, float32 [rows, width], for each two bounds in a row."""
+    """Stacks `compute(piece_of)`, float32 [rows, width], for pieces of these sizes, end to end.
+
+    `piece_of` takes the current piece out of a vector.
+    """
+    sizes = tf.expand_dims(sizes, 1)
+    starts, count = tf.cumsum(sizes, exclusive=True), tf.size(sizes)
 
     def advance(index: tf.Tensor, done: tf.TensorArray) -> Any:
-        piece = compute(tf.gather(bounds, index), tf.gather(bounds, index + 1))
-        return index + 1, done.write(index, piece)
+        span = tf.gather(starts, index), tf.gather(sizes, index)
+        return index + 1, done.write(index, compute(lambda vector: tf.slice(vector, *span)))
 
-    count = tf.size(bounds) - 1
     empty = tf.TensorArray(tf.float32, count, infer_shape=False, element_shape=[None, width])
     _, done = tf.while_loop(lambda index, _: index < count, advance, (0, empty))
     return tf.reshape(done.concat(), [-1, width])
 
 
-def replace_at(values: tf.Tensor, indices: tf.Tensor, replacements: tf.Tensor) -> tf.Tensor:
-    return tf.dynamic_stitch([tf.range(tf.size(values)), indices], [values, replacements])
+def only_if(needed: tf.Tensor, compute: Callable[[], Any], otherwise: Any) -> Any:
+    """`tf.cond` for vectors. The `If` op waits for another thread, and so would hang a slice."""
+    shapes = tf.nest.map_structure(lambda _: tf.TensorShape([None]), otherwise)
+    return tf.while_loop(
+        lambda to_do, _: to_do,
+        lambda *_: (False, compute()),
+        (needed, otherwise),
+        shape_invariants=(tf.TensorShape([]), shapes),
+    )[1]
+
+
+def splice(
+    items: tf.Tensor, at: tf.Tensor, starts: tf.Tensor, sizes: tf.Tensor
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """Replaces the items `at`, int64 [replaced, 1], by runs from a second list.
+
+    Returns an index into the two lists joined, and how many entries each item became.
+    """
+    size = tf.size(items)
+    firsts = tf.tensor_scatter_nd_update(tf.range(size), at, size + starts)
+    counts = tf.tensor_scatter_nd_update(tf.ones_like(items), at, sizes)
+    return ranges(firsts, firsts + counts), counts
 
 
 def unpack(values: tf.Tensor, lengths: tf.Tensor) -> list[list[Any]]:

@@ -44,8 +44,7 @@ EMOJI_NUMBER = (
 )
 ESCAPED_EMOJI = "emoji"
 
-# Rows made of these characters alone need none of the rewrites below.
-PLAIN_ROW = r"[ -%'-~\n\x{2600}-\x{27BF}\x{1F300}-\x{1F3FA}\x{1F400}-\x{1FAFF}]*"
+# A rewrite that parts two tokens writes a tab, since spaces part whole chunks.
 REWRITES = (
     (r"&(?:amp;)+", "&"),
     (r"&lt;", "<"),
@@ -59,9 +58,9 @@ REWRITES = (
         r"|(?i:&#(?:12799[5-9]|x1f3f[b-f]);|&#(?:8205|x200d);&#(?:979[24]|x264[02]);)",
         "",
     ),
-    (f"&#({EMOJI_NUMBER});", rf" {ESCAPED_EMOJI}\1 "),
+    (f"&#({EMOJI_NUMBER});", f"\t{ESCAPED_EMOJI}\\1\t"),
     (
         r"[\x00-\x1f\x7f-\x{a0}\x{1680}\x{2000}-\x{200a}\x{2028}-\x{202f}\x{205f}\x{3000}]|&(?:nbsp|#\d+|#x\w+|[mn]dash);",
-        " ",
+        "\t",
     ),
 )

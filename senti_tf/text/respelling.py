@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import tensorflow as tf
 
-from senti_tf.text import packing, tokenizer
+from senti_tf.text import tokenizer
 
 _REPEATABLE = [*string.ascii_lowercase, r"\.", "!", r"\?", r"\)", r"\("]
 _GROUPS_PER_PASS = 9  # RE2 has no back-references, and a rewrite can name only nine groups
@@ -43,17 +43,17 @@ def hashtag_pattern(words_by_frequency: Sequence[str]) -> str:
     return "|".join(sorted(chosen.union(_SHORT_WORDS.split()), reverse=True))
 
 
-def split_compounds(spellings: tf.Tensor, word_pattern: str) -> tuple[tf.Tensor, tf.Tensor]:
-    """Splits `#SoHappy`, `#sohappy` and `so-happy`. Returns the words and how many each gave."""
+def split_compounds(tokens: tf.Tensor, word_pattern: str) -> tokenizer.Pieces:
+    """Splits `#SoHappy`, `#sohappy` and `so-happy`."""
 
-    def by_words(tags: tf.Tensor) -> tf.Tensor:
+    def space_out(hashtags: tf.Tensor) -> tf.Tensor:
+        tags = tf.strings.substr(hashtags, 1, -1)
+        by_case = tf.strings.regex_replace(tags, r"[A-Z]?[a-z]+|\d+", r" \0 ")
+        is_cased = tf.strings.regex_full_match(tags, r".*[a-z][A-Z].*")
         # Fenced between a space and a tab, each word shows whether any letters were left over.
-        return tf.strings.regex_replace(tf.strings.lower(tags), word_pattern, " \\0\t")
+        flat = tf.strings.lower(tf.where(is_cased, "", tags))
+        fenced = tf.strings.regex_replace(flat, word_pattern, " \\0\t")
+        return tf.where(tf.strings.regex_full_match(fenced, r"(?: [a-z]+\t|\d)+"), fenced, by_case)
 
-    tag_rows = packing.true_at(tokenizer.has_sigil(spellings, "#"))
-    tags = tf.strings.substr(tf.gather(spellings, tag_rows), 1, -1)
-    fenced = tokenizer.rewrite_unless(r".*[a-z][A-Z].*", by_words, tags)
-    use_words = tf.strings.regex_full_match(fenced, r"(?: [a-z]+\t|\d)+")
-    by_case = tf.strings.regex_replace(tags, r"[A-Z]?[a-z]+|\d+", r" \0 ")
-    spaced = packing.replace_at(spellings, tag_rows, tf.where(use_words, fenced, by_case))
-    return tokenizer.split_on_spaces(tf.strings.regex_replace(spaced, r"\b-\b|_", " "))
+    spaced = tokenizer.rewrite_where(tf.strings.regex_full_match(tokens, "#.+"), space_out, tokens)
+    return tokenizer.split(tf.strings.regex_replace(spaced, r"\b-\b", " "), " \t_")

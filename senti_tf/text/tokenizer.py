@@ -8,74 +8,82 @@ import tensorflow as tf
 from senti_tf.text import packing, patterns
 
 
-class Tokens(NamedTuple):
-    """A packed batch. Each spelling is stored once, so that work on strings is done once."""
+class Pieces(NamedTuple):
+    """What a vector of strings was split into, end to end."""
 
-    spellings: tf.Tensor  # string [distinct]
-    index: tf.Tensor  # int32 [tokens], into `spellings`
-    lengths: tf.Tensor  # int32 [batch]
+    values: tf.Tensor  # string [pieces]
+    rows: tf.Tensor  # int64 [pieces], the string that each came from
+
+    def counts(self, strings: tf.Tensor) -> tf.Tensor:
+        """int32 [strings]"""
+        return packing.count_by_row(tf.ones_like(self.rows, tf.int32), self.rows, strings)
 
 
 def cut(texts: tf.Tensor, characters: int) -> tf.Tensor:
-    # Cutting bytes first bounds invalid UTF-8 too, where one "character" may be of any length.
-    return tf.strings.substr(
-        tf.strings.substr(texts, 0, 4 * characters), 0, characters, "UTF8_CHAR"
-    )
+    def by_characters() -> tf.Tensor:
+        # Cutting bytes first bounds invalid UTF-8 too, where one "character" may be of any length.
+        bounded = tf.strings.substr(texts, 0, 4 * characters)
+        return tf.strings.substr(bounded, 0, characters, "UTF8_CHAR")
+
+    is_long = tf.reduce_max(tf.strings.length(texts), 0) > characters
+    return packing.only_if(is_long, by_characters, texts)
 
 
-def rewrite_unless(
-    plain: str, rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor
+def rewrite_where(
+    needed: tf.Tensor, rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor
 ) -> tf.Tensor:
-    """Spares a slow rewrite the strings, most of them, that the pattern `plain` matches."""
-    odd = packing.true_at(~tf.strings.regex_full_match(strings, plain))
-    return packing.replace_at(strings, odd, rewrite(tf.gather(strings, odd)))
+    """Runs a slow rewrite on those strings alone that need it."""
+    at = tf.where(needed)
+    return tf.tensor_scatter_nd_update(strings, at, rewrite(tf.gather_nd(strings, at)))
 
 
 def normalize(texts: tf.Tensor) -> tf.Tensor:
     """Resolves HTML entities, curly quotes, emoji modifiers and odd spaces."""
-
-    def rewrite(odd: tf.Tensor) -> tf.Tensor:
-        for pattern, replacement in patterns.REWRITES:
-            odd = tf.strings.regex_replace(odd, pattern, replacement)
-        return odd
-
-    return rewrite_unless(patterns.PLAIN_ROW, rewrite, texts)
+    for pattern, replacement in patterns.REWRITES:
+        texts = tf.strings.regex_replace(texts, pattern, replacement)
+    return texts
 
 
-def split_on_spaces(texts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-    """Returns the pieces, string [pieces], and their number in each text, int32 [batch]."""
-    split = tf.raw_ops.StringSplitV2(input=texts, sep="")
-    rows = split.indices[:, 0]
-    lengths = tf.math.unsorted_segment_sum(tf.ones_like(rows, tf.int32), rows, tf.size(texts))
-    return split.values, lengths
+def split(strings: tf.Tensor, at: str) -> Pieces:
+    """Splits at any of the bytes in `at`, and drops empty pieces."""
+    sparse = tf.raw_ops.StringSplit(input=strings, delimiter=at)
+    return Pieces(sparse.values, sparse.indices[:, 0])
 
 
-def tokenize(texts: tf.Tensor) -> Tokens:
-    """Splits string [batch]. URLs become `url`; @mentions stay until `mask_mentions`."""
-    texts = tf.strings.regex_replace(normalize(texts), patterns.URL, " url ")
-    pieces, lengths = split_on_spaces(tf.strings.regex_replace(texts, patterns.SET_APART, r" \0 "))
-    spellings, index = tf.unique(pieces)
-    return Tokens(spellings, index, lengths)
+def split_into_chunks(texts: tf.Tensor) -> Pieces:
+    """No pattern reaches across a space, so what lies between two can be read by itself."""
+    return split(texts, " ")
+
+
+def tokenize_chunks(chunks: tf.Tensor) -> Pieces:
+    """URLs become `url`; @mentions stay until `vocabulary_keys`."""
+    # RE2 takes as long to start on a string as to read a tweet, so it gets all the chunks as one.
+    joined = normalize(tf.strings.reduce_join(chunks, 0, keepdims=True, separator=" "))
+    joined = tf.strings.regex_replace(joined, patterns.URL, "\turl\t")
+    joined = tf.strings.regex_replace(joined, patterns.SET_APART, "\t\\0\t")
+    return split(tf.raw_ops.StringSplit(input=joined, delimiter=" ", skip_empty=False).values, "\t")
+
+
+def tokenize(texts: tf.Tensor) -> Pieces:
+    chunks = split_into_chunks(texts)
+    tokens = tokenize_chunks(chunks.values)
+    return Pieces(tokens.values, tf.gather(chunks.rows, tokens.rows))
 
 
 def first_bytes(strings: tf.Tensor) -> tf.Tensor:
-    """int32 [strings]; 0 for an empty one."""
-    return tf.cast(tf.reshape(tf.io.decode_raw(strings, tf.uint8, fixed_length=1), [-1]), tf.int32)
+    """uint8 [strings]; 0 for an empty one."""
+    return tf.reshape(tf.io.decode_raw(strings, tf.uint8, fixed_length=1), [-1])
 
 
-def has_sigil(spellings: tf.Tensor, sigil: str) -> tf.Tensor:
-    """Which spellings are @mentions or #hashtags, as opposed to the bare sign."""
-    return tf.equal(first_bytes(spellings), ord(sigil)) & (tf.strings.length(spellings) > 1)
+def _has_sigil(tokens: tf.Tensor, sigil: str) -> tf.Tensor:
+    """Which tokens are @mentions or #hashtags, as opposed to the bare sign."""
+    return tf.equal(first_bytes(tokens), ord(sigil)) & (tf.strings.length(tokens) > 1)
 
 
-def mask_mentions(spellings: tf.Tensor) -> tf.Tensor:
-    return tf.where(has_sigil(spellings, "@"), "author", spellings)
-
-
-def vocabulary_keys(spellings: tf.Tensor, modern_text: bool) -> tf.Tensor:
-    """The form in which a vocabulary lists each spelling."""
-    keys = mask_mentions(spellings)
-    if not modern_text:
-        return keys
-    start = tf.cast(has_sigil(spellings, "#"), tf.int32)
-    return tf.strings.lower(tf.strings.substr(keys, start, tf.fill(tf.shape(start), -1)))
+def vocabulary_keys(tokens: tf.Tensor, modern_text: bool) -> tf.Tensor:
+    """The form in which a vocabulary lists each token."""
+    keys = tokens
+    if modern_text:
+        start = tf.cast(_has_sigil(tokens, "#"), tf.int32)
+        keys = tf.strings.lower(tf.strings.substr(tokens, start, tf.strings.length(tokens)))
+    return tf.where(_has_sigil(tokens, "@"), "author", keys)

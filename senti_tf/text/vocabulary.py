@@ -6,6 +6,7 @@ import dataclasses
 from pathlib import Path
 
 UNKNOWN_ID = 0
+MISSING = -1  # what a lookup gives for a key that is not listed
 # Every vocabulary starts with these, so an id alone tells whether a word ends a clause.
 SOFT_BREAKS = (",", "and", "-", "&", ":", "or", "so", "because", "than")
 HARD_BREAKS = (

@@ -44,9 +44,8 @@ def _unescaped(key: str) -> str:
 def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.Counter[str]:
     by_spelling: collections.Counter[bytes] = collections.Counter()
     for texts in batches:
-        tokens = tokenizer.tokenize(texts)
-        counts = np.bincount(tokens.index).tolist()
-        by_spelling.update(dict(zip(tokens.spellings.numpy(), counts, strict=True)))
+        distinct, _, counts = tf.unique_with_counts(tokenizer.tokenize(texts).values)
+        by_spelling.update(dict(zip(distinct.numpy(), counts.numpy().tolist(), strict=True)))
     spellings = tf.constant(list(by_spelling), tf.string)
     keys = _strings(tokenizer.vocabulary_keys(spellings, modern_text))
     by_key: Any = collections.Counter()
@@ -72,7 +71,7 @@ def _frequent_pretrained(rows: Mapping[str, int], config: Config) -> list[str]:
     if config.modern_text:
         words = [word for word in words if word.isalpha() and not _RESPELLABLE.search(word)]
     tokens = tokenizer.tokenize(tf.constant(words, tf.string))
-    whole = set(_strings(tokenizer.mask_mentions(tokens.spellings)))
+    whole = set(_strings(tokenizer.vocabulary_keys(tokens.values, modern_text=False)))
     return [word for word in words if word in whole]
 
 

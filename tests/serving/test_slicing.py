@@ -3,6 +3,7 @@ import pytest
 import tensorflow as tf
 
 from senti_tf.serving.slicing import in_slices
+from senti_tf.text import packing
 
 
 @tf.function(autograph=False)
@@ -27,3 +28,14 @@ def test_long_topics_make_slices_smaller():
     )
     assert 10 < short < 20
     assert long <= short / 4
+
+
+def test_every_slice_at_once_can_take_a_branch():
+    def score(texts):
+        sizes = tf.strings.length(texts)
+        doubled = packing.only_if(tf.reduce_max(sizes) > 5, lambda: 2 * sizes, sizes)
+        return tf.cast(doubled[:, None], tf.float32)
+
+    run = tf.function(lambda texts: in_slices(score, [texts], 2_000, 1), autograph=False)
+    assert np.unique(run(tf.fill([2_000], "x" * 3))).tolist() == [3]
+    assert np.unique(run(tf.fill([2_000], "x" * 9))).tolist() == [18]

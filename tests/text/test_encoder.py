@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from gensim.models import KeyedVectors
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from senti_tf.presets import PRESETS
-from senti_tf.text import mentions, packing, patterns
+from senti_tf.text import mentions, packing, patterns, short_words
 from senti_tf.text.encoder import TextEncoder
-from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.text.vocabulary import HARD_BREAKS, SOFT_BREAKS, Vocabulary
 from senti_tf.training import lexicon
 
 CORPUS = (
@@ -108,3 +110,55 @@ def test_only_texts_past_the_limit_are_truncated(modern):
     limit = patterns.MAX_CHARACTERS
     encoded = modern[0](tf.constant(["é" * limit, "é" * (limit + 1), b"\x80" * 5 * limit]))
     assert encoded.truncated.numpy().tolist() == [False, True, True]
+
+
+PIECES = [*["good", "GOOD", "Paris", "app", "terrible", "awesome", "he"], *"   \0\n\x10!,#@'-sé😂"]
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_the_shortcut_for_short_words_changes_nothing(tmp_path, monkeypatch, preset):
+    quick, _ = build(tmp_path, preset)
+    monkeypatch.setattr(short_words, "_WORDS", 1)
+    thorough, _ = build(tmp_path, preset)
+    assert quick.lookup.short_table.size() > 20 * thorough.lookup.short_table.size()
+
+    @settings(max_examples=40, derandomize=True, deadline=None)
+    @given(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), max_size=8))
+    def agree(texts):
+        texts = tf.constant([*texts, "app\0 terribles terrible\0s", b"app\xff"])
+        topics = tf.fill(tf.shape(texts), "app")
+        np.testing.assert_equal(
+            *(tuple(map(np.array, e(texts, topics))) for e in (quick, thorough))
+        )
+
+    agree()
+
+
+def plain_positions(words):
+    mentioned = [at for at, word in enumerate(words) if word == "app"]
+
+    def code(at, mention):
+        passed = words[min(at, mention) + 1 : max(at, mention) + 1]
+        breaks = sum(3 * (word in HARD_BREAKS) + (word in SOFT_BREAKS) for word in passed)
+        bucket = np.searchsorted([2, 3, 4, 6, 9], abs(at - mention), "right")
+        return 3 + (min(breaks, 3) * 6 + bucket) * 2 + (mention > at)
+
+    return [
+        mentions.MENTION
+        if at in mentioned
+        else min((code(at, mention) for mention in mentioned), default=mentions.NOT_MENTIONED)
+        for at in range(len(words))
+    ]
+
+
+def test_positions_match_a_plain_loop(modern):
+    rng = np.random.default_rng(0)
+    words = ["app", "but", ",", *["good"] * 9]
+    rows = [rng.choice(words, rng.integers(0, 25)).tolist() for _ in range(200)]
+    texts = [" ".join(row) for row in rows]
+    # The most breaks that a text can hold must not be taken for the start of another row.
+    semicolons = patterns.MAX_CHARACTERS - len("app ")
+    encoded = modern[0](tf.constant([*texts, "app " + ";" * semicolons]), tf.fill([201], "app"))
+    *found, longest = packing.unpack(encoded.positions, encoded.lengths)
+    assert found == [plain_positions(row) for row in rows]
+    assert longest[-1] == plain_positions(["app", *";" * 20])[-1]

@@ -8,8 +8,8 @@ from senti_tf.text import emoticons, packing, tokenizer
 
 def words(texts):
     tokens = tokenizer.tokenize(tf.constant(texts, tf.string))
-    masked = tf.gather(tokenizer.mask_mentions(tokens.spellings), tokens.index)
-    return [[word.decode() for word in row] for row in packing.unpack(masked, tokens.lengths)]
+    masked = tokenizer.vocabulary_keys(tokens.values, modern_text=False)
+    return [[w.decode() for w in row] for row in packing.unpack(masked, tokens.counts(texts))]
 
 
 @pytest.mark.parametrize(
