@@ -2,6 +2,8 @@
 
 import statistics
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from benchmarks.bench import BUNDLED, Bench
 from benchmarks.tables import Row, target
@@ -16,18 +18,20 @@ def batches(texts: list[str], size: int) -> list[list[str]]:
     return [texts[start : start + size] for start in range(0, len(texts), size)]
 
 
-def direct_scorer(bench: Bench, name: str, batch_size: int = BATCH_SIZE) -> Scorer:
+def direct_scorer(
+    bench: Bench, name: str, batch_size: int = BATCH_SIZE, callers: int = 1
+) -> Scorer:
     """The SavedModel with nothing of senti_tf around it, on unsorted batches."""
     folder = bench.model(name).path
     import tensorflow as tf  # after senti_tf.load, which quietens it
 
     loaded = tf.saved_model.load(str(folder))
+    for_each = map if callers == 1 else ThreadPoolExecutor(callers).map
 
-    def score(texts: list[str]) -> None:
-        for batch in batches(texts, batch_size):
-            loaded.signatures["serving_default"](text=tf.constant(batch))["label"].numpy()
+    def call(batch: list[str]) -> Any:
+        return loaded.signatures["serving_default"](text=tf.constant(batch))["label"].numpy()
 
-    return score
+    return lambda texts: list(for_each(call, batches(texts, batch_size)))
 
 
 def measure(bench: Bench) -> list[Row]:
@@ -36,21 +40,25 @@ def measure(bench: Bench) -> list[Row]:
 
 def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
     predict, texts = bench.model(name).predict, bench.tweets
-    topics = {
-        text: max(text.split(), key=lambda word: word.isalpha() * len(word)) for text in texts
+    topics = [max(text.split(), key=lambda word: word.isalpha() * len(word)) for text in texts]
+    row_of = {text: row for row, text in enumerate(texts)}
+
+    def with_topics(batch: list[str]) -> Any:
+        first = row_of[batch[0]]
+        return predict(batch, topics[first : first + len(batch)])
+
+    ways: dict[str, tuple[Scorer, float]] = {
+        "SavedModel in batches of 256": (direct_scorer(bench, name), 0.6),
+        "the same from two threads": (direct_scorer(bench, name, callers=2), 0.6),
+        "with a topic per text": (with_topics, 0.7),
     }
-    scorers: dict[str, Scorer] = {
-        "api": predict,
-        "SavedModel in batches of 256": direct_scorer(bench, name),
-        "with a topic per text": lambda batch: predict(batch, [topics[text] for text in batch]),
-    }
+    scorers = {"api": predict} | {way: scorer for way, (scorer, _) in ways.items()}
     found = rates(scorers, texts, 0.7 * bench.settings.scale)
-    api = found.pop("api").per_second
-    for (way, rate), share in zip(found.items(), (0.6, 0.7), strict=True):
-        detail = f"{rate.per_second:,.0f} against {api:,.0f} a second"
-        yield target(
-            f"`{name}`, {way}, share of the API's rate", rate.per_second / api, ">=", share, detail
-        )
+    api = found["api"].per_second
+    for way, (_, share) in ways.items():
+        rate = found[way].per_second
+        detail = f"{rate:,.0f} against {api:,.0f} a second"
+        yield target(f"`{name}`, {way}, share of the API's rate", rate / api, ">=", share, detail)
 
     median = statistics.median(seconds(predict, [text]) for text in texts[: bench.scaled(1000, 20)])
     yield target(

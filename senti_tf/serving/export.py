@@ -27,6 +27,11 @@ _LONE_CNN_SLICE_BYTES = 480_000
 _LARGEST_CONSTANT = 16_000
 
 
+def _is_constant(weight: keras.Variable) -> bool:
+    """Fetching a variable costs a request as much as a few ops, so the graph copies small ones."""
+    return math.prod(weight.shape) <= _LARGEST_CONSTANT
+
+
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
     takes_topic = blueprint.follows_topics and signature != "serving_default"
     return ["text", "topic"] if takes_topic else ["text"]
@@ -40,13 +45,12 @@ def _signatures(
     is_lone_cnn = config.members == ("cnn",) and not blueprint.topic_dim
     slice_bytes = _LONE_CNN_SLICE_BYTES if is_lone_cnn else _SLICE_BYTES
 
-    # Fetching a variable costs each request as much as a few ops, so small ones become constants.
-    large = [weight for weight in ensemble.weights if math.prod(weight.shape) > _LARGEST_CONSTANT]
-    small = [(w, w.numpy()) for w in ensemble.weights if math.prod(w.shape) <= _LARGEST_CONSTANT]
+    large = [weight for weight in ensemble.weights if not _is_constant(weight)]
+    constants = [(weight, weight.numpy()) for weight in ensemble.weights if _is_constant(weight)]
 
     def score(read: list[tuple[keras.Variable, tf.Tensor]], *columns: tf.Tensor) -> tf.Tensor:
         encoded = encoder(*columns)
-        with keras.StatelessScope([*read, *small]):
+        with keras.StatelessScope([*read, *constants]):
             vote = apply(ensemble, encoded._asdict())
         members = tf.reshape(vote["members"], [-1, len(config.members) * len(classes)])
         facts = (encoded.known, encoded.truncated, encoded.topic_mentioned)

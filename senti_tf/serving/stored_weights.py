@@ -1,4 +1,4 @@
-"""Reads weights back from a SavedModel, for fine-tuning. It holds the only copy of them."""
+"""Reads weights back from a SavedModel, for fine-tuning."""
 
 from pathlib import Path
 

@@ -42,7 +42,17 @@ def _known_share(words: Words, rows: tf.Tensor) -> tf.Tensor:
     return known / tf.maximum(total, 1.0)
 
 
+def _lower_case(topics: tf.Tensor) -> tf.Tensor:
+    def thoroughly(odd: tf.Tensor) -> tf.Tensor:
+        return tf.strings.lower(tokenizer.normalize(odd), "utf-8")
+
+    is_odd = ~tf.strings.regex_full_match(topics, patterns.NORMAL_ASCII)
+    return tf.strings.lower(tokenizer.rewrite_where(is_odd, thoroughly, topics))
+
+
 class TextEncoder:
+    """Without `topic_words`, it spares the work of looking up a topic's own words."""
+
     def __init__(
         self,
         vocabulary_file: Path,
@@ -77,12 +87,7 @@ class TextEncoder:
         self, encoded: Encoded, words: Words, rows: tf.Tensor, topics: tf.Tensor
     ) -> Encoded:
         topics, topic_index = tf.unique(tokenizer.cut(topics, patterns.MAX_TOPIC_CHARACTERS))
-        is_odd = ~tf.strings.regex_full_match(topics, "[ -%'-~]*")
-        topics = tf.strings.lower(
-            tokenizer.rewrite_where(
-                is_odd, lambda odd: tf.strings.lower(tokenizer.normalize(odd), "utf-8"), topics
-            )
-        )
+        topics = _lower_case(topics)
         squashed = tf.gather(mentions.squash(topics), topic_index)
         inside = mentions.find(words, rows, squashed)
         encoded = encoded._replace(

@@ -44,6 +44,8 @@ EMOJI_NUMBER = (
 )
 ESCAPED_EMOJI = "emoji"
 
+# Printable and without `&`, so none of the rewrites below applies.
+NORMAL_ASCII = "[ -%'-~]*"
 # A rewrite that parts two tokens writes a tab, since spaces part whole chunks.
 REWRITES = (
     (r"&(?:amp;)+", "&"),
