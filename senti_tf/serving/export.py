@@ -95,8 +95,8 @@ def _signatures(
 def export(
     folder: Path, encoder: TextEncoder, ensemble: keras.Model, config: Config, blueprint: Blueprint
 ) -> None:
-    # Tracking the bare variables, and no Keras object, stores each once, under a name of our own,
-    # in a way that a graph session can restore.
+    # Tracking the bare variables, and no Keras object, puts each in the checkpoint once, under a
+    # name of our own, in a way that a graph session can restore.
     root = tf.Module()
     root.lookup = encoder.lookup
     root.parts = {

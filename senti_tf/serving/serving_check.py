@@ -16,6 +16,7 @@ from tensorflow_serving.apis import prediction_log_pb2
 
 TOLERANCE = 1e-5
 # Long-standing core CPU ops. A server trails the library and has no XLA or Python.
+# `If` and `StatelessIf` must stay out, since they hang inside a slice.
 ALLOWED_OPS = frozenset(
     [
         "Abs",

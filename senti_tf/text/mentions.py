@@ -18,7 +18,7 @@ _BREAK_OF_ID = [
 ]
 # A place adds up tokens, breaks and rows, each in its own bits, so one subtraction compares all.
 _BREAK_BITS = 16
-_OTHER_ROW = 2**31 - 1  # more than the breaks of the longest text come to
+_OTHER_ROW = 2**31 - 1  # more than the breaks of `patterns.MAX_CHARACTERS` can come to
 _NOWHERE = 2**62
 _LOWER_CASE = 0x20
 
@@ -65,7 +65,7 @@ def find(words: Words, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor
     return tf.math.unsorted_segment_sum(matches, covered, tf.size(rows)) > 0
 
 
-def _code(apart: tf.Tensor, side: int) -> tf.Tensor:
+def _position(apart: tf.Tensor, side: int) -> tf.Tensor:
     """From the difference of two places; `POSITIONS` or more where their rows differ."""
     apart = tf.cast(tf.minimum(apart, _OTHER_ROW), tf.int32)
     crossed = tf.minimum(tf.bitwise.right_shift(apart, _BREAK_BITS), _HARD)
@@ -89,8 +89,8 @@ def positions(
     mentions = tf.concat([[-_NOWHERE], tf.gather_nd(places, tf.where(inside)), [_NOWHERE]], 0)
     seen = tf.cumsum(tf.cast(inside, tf.int32))
     code = tf.minimum(
-        _code(places - packing.pick(mentions, seen), side=0),
-        _code(packing.pick(mentions[1:], seen) - places, side=1),
+        _position(places - packing.pick(mentions, seen), side=0),
+        _position(packing.pick(mentions[1:], seen) - places, side=1),
     )
     unrelated = packing.pick(tf.where(has_topic, NOT_MENTIONED, NO_TOPIC), rows)
     return tf.where(inside, MENTION, tf.where(code < POSITIONS, code, unrelated))

@@ -34,6 +34,8 @@ def table(vocabulary: Vocabulary, fold_case: bool) -> tf.lookup.StaticHashTable:
     """From `as_integers` to int32 ids."""
     ids = vocabulary.ids()
     short = [word for word in ids if word.isascii() and word.isalpha() and len(word) <= _BYTES]
+    if fold_case:
+        short = [word for word in short if word.islower()]
     words = sorted(short, key=ids.__getitem__)[:_WORDS]
     keys = as_integers(tf.constant(words), fold_case)
     values = tf.constant([ids[word] for word in words], tf.int32)

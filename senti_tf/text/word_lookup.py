@@ -12,7 +12,7 @@ _SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
 
 
 class Words(NamedTuple):
-    """A packed batch. A token's spelling is at `index` in the two lists of spellings, joined."""
+    """A packed batch. A token's spelling is at `index` in `chunks` + `other_spellings`."""
 
     ids: tf.Tensor  # int32 [tokens]
     known: tf.Tensor  # bool [tokens]; false for a guess too

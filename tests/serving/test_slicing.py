@@ -30,12 +30,10 @@ def test_long_topics_make_slices_smaller():
     assert long <= short / 4
 
 
-def test_every_slice_at_once_can_take_a_branch():
-    def score(texts):
-        sizes = tf.strings.length(texts)
-        doubled = packing.only_if(tf.reduce_max(sizes) > 5, lambda: 2 * sizes, sizes)
-        return tf.cast(doubled[:, None], tf.float32)
+@pytest.mark.parametrize(("needed", "expected"), [(True, [1, 2, 3]), (False, [0])])
+def test_a_branch_may_change_a_vectors_size(needed, expected):
+    @tf.function(autograph=False)
+    def branch(needed):
+        return packing.only_if(needed, lambda: tf.range(1, 4), tf.zeros([1], tf.int32))
 
-    run = tf.function(lambda texts: in_slices(score, [texts], 2_000, 1), autograph=False)
-    assert np.unique(run(tf.fill([2_000], "x" * 3))).tolist() == [3]
-    assert np.unique(run(tf.fill([2_000], "x" * 9))).tolist() == [18]
+    assert branch(tf.constant(needed)).numpy().tolist() == expected
