@@ -39,7 +39,8 @@ def measure(bench: Bench) -> list[Row]:
 
 
 def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
-    predict, texts = bench.model(name).predict, bench.tweets
+    model, texts = bench.model(name), bench.tweets
+    predict = model.predict
     topics = [max(text.split(), key=lambda word: word.isalpha() * len(word)) for text in texts]
     row_of = {text: row for row, text in enumerate(texts)}
 
@@ -47,8 +48,13 @@ def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
         first = row_of[batch[0]]
         return predict(batch, topics[first : first + len(batch)])
 
+    def in_session(many: list[str]) -> Any:
+        """As TF Serving calls the graph, without eager TensorFlow's Python."""
+        return [model.run("serving_default", {"text": b}) for b in batches(many, BATCH_SIZE)]
+
     ways: dict[str, tuple[Scorer, float]] = {
         "SavedModel in batches of 256": (direct_scorer(bench, name), 0.6),
+        "the same in a session": (in_session, 0.6),
         "the same from two threads": (direct_scorer(bench, name, callers=2), 0.6),
         "with a topic per text": (with_topics, 0.7),
     }
