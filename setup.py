@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent
 EXTRAS = {
     "serve": ["aiohttp>=3.10", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
-    "teacher": ["torch>=2.6", "transformers>=5", "emoji>=2"],
+    "teacher": ["torch>=2.13", "transformers>=5", "emoji>=2"],
 }
 
 setup(

@@ -12,7 +12,7 @@ import torch
 import transformers
 
 from benchmarks.timing import Scorer, seconds
-from pipelines.teaching.network import MAX_PIECES, readable
+from pipelines.teaching.network import HAS_BFLOAT16, MAX_PIECES, readable
 from senti_tf.data.atomic import atomic_output
 
 _BATCH_SIZE = 32
@@ -24,6 +24,7 @@ def in_pytorch(folder: str, trial_texts: list[str]) -> tuple[Scorer, str]:
     builds = {
         f"{dtype}, {attention} attention": _pytorch_build(folder, dtype, attention)
         for dtype, attention in [("float32", "sdpa"), ("bfloat16", "sdpa"), ("bfloat16", "eager")]
+        if HAS_BFLOAT16 or dtype == "float32"
     }
     for score in builds.values():
         score(trial_texts[:4])

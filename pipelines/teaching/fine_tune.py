@@ -13,7 +13,7 @@ import torch
 import tqdm
 import transformers
 
-from pipelines.teaching.network import Teacher, readable
+from pipelines.teaching.network import HAS_BFLOAT16, Teacher, readable
 
 BATCH_SIZE = 32
 LEARNING_RATE = 4e-5
@@ -80,7 +80,7 @@ def fine_tune(
         optimizer, len(batches) // 16, len(batches)
     )
     for batch in tqdm.tqdm(batches, desc="Fine-tuning the teacher", mininterval=5):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             overall, toward = teacher([row.text for row in batch], [row.topic for row in batch])
         loss = torch.nn.functional.cross_entropy(
             torch.cat([overall + overall_prior, toward + topic_prior]),

@@ -14,7 +14,7 @@ from typing import Any
 import torch
 import tqdm
 
-from pipelines.teaching.network import Teacher, readable
+from pipelines.teaching.network import HAS_BFLOAT16, Teacher, readable
 from senti_tf.data.atomic import atomic_output
 
 _ROWS_PER_PART = 4_096
@@ -53,7 +53,7 @@ def label_rows(teacher: Teacher, rows: Sequence[tuple[str, str]]) -> Iterator[di
 
 def label(source: str, rows: Iterable[tuple[str, str]], output: Path) -> None:
     """Writes gzipped JSONL. A rerun skips the parts that this teacher has already labelled."""
-    teacher = Teacher(source).eval().to(torch.bfloat16)
+    teacher = Teacher(source).eval().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
     weights = hashlib.sha256()
     for weight in teacher.classifier.parameters():
         weights.update(repr(weight.flatten()[:64].tolist()).encode())

@@ -13,6 +13,8 @@ import torch
 import transformers
 
 MAX_PIECES = 96
+# Without instructions for it, bfloat16 is tens of times slower than float32.
+HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16", "bf16"]))
 _TOPIC_HEAD = "topic_head.pt"
 _URL = re.compile(r"https?://\S+")
 _MORE_MENTIONS = re.compile(r"(@user )(?:@user )+")
