@@ -62,7 +62,10 @@ def test_killed_runs_resume_to_the_same_model(command, tmp_path):
             np.testing.assert_array_equal(found[name], expected[name], name)
 
 
-def test_ctrl_c_exits_cleanly(command):
+def test_ctrl_c_exits_cleanly(command, request):
+    # A shell's background job ignores Ctrl-C, and would pass that on to the child.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with start_and_wait_for_work(command) as process:
         for line in process.stderr:
             if "Trainer/cnn: running" in line:
