@@ -16,9 +16,9 @@ from pathlib import Path
 import senti_tf
 from benchmarks.settings import Settings
 from benchmarks.timing import SENTI_TF, Finished, run_program
-from senti_tf.data.labelled import open_labelled, read_texts
-from senti_tf.data.options import ReadOptions
+from senti_tf.datasets.labelled import open_labelled, read_texts
 from senti_tf.errors import UserError
+from senti_tf.tables.options import ReadOptions
 
 BUNDLED = ("fast", "default")
 MILLION = 1_000_000

@@ -16,7 +16,7 @@ from absl import flags as absl_flags
 
 from benchmarks.settings import Settings
 from benchmarks.tables import markdown
-from senti_tf.data.atomic import atomic_output
+from senti_tf.atomic import atomic_output
 from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 

@@ -13,7 +13,7 @@ import transformers
 
 from benchmarks.timing import Scorer, seconds
 from pipelines.teaching.network import HAS_BFLOAT16, MAX_PIECES, readable
-from senti_tf.data.atomic import atomic_output
+from senti_tf.atomic import atomic_output
 
 _BATCH_SIZE = 32
 _INPUTS = ["input_ids", "attention_mask"]

@@ -41,7 +41,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     import tensorflow as tf
 
     from benchmarks.plain_paper import plain_cnn, plain_lstm
-    from senti_tf.data import records
+    from senti_tf.datasets import records
     from senti_tf.models.blueprint import Blueprint
     from senti_tf.models.networks import build_network
     from senti_tf.presets import PRESETS

@@ -45,7 +45,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
     import senti_tf
     from pipelines.behaviour.suite import pass_rates
-    from senti_tf.data.labelled import open_labelled
+    from senti_tf.datasets.labelled import open_labelled
     from senti_tf.stages.request import Request, choose_config
     from senti_tf.stages.runner import exclusive
     from senti_tf.stages.wiring import Pipeline

@@ -17,8 +17,8 @@ from absl import flags as absl_flags
 from pipelines import protocol
 from pipelines.teaching.made_up import CLASSES, RowMaker
 from senti_tf.cli.main import run_command
-from senti_tf.data import semeval_files
-from senti_tf.data.labelled import SoftExample, read_soft_labels
+from senti_tf.datasets import semeval_files
+from senti_tf.datasets.labelled import SoftExample, read_soft_labels
 from senti_tf.extras import require_extra
 from senti_tf.stages import fingerprints
 

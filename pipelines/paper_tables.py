@@ -47,7 +47,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from pipelines import comparison
-    from senti_tf.data.semeval_files import file_names
+    from senti_tf.datasets.semeval_files import file_names
     from senti_tf.stages.request import Request, choose_config
     from senti_tf.stages.runner import exclusive
     from senti_tf.stages.wiring import Pipeline

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from senti_tf.data import semeval_files
-from senti_tf.data.atomic import atomic_output
-from senti_tf.data.labelled import Example, SoftExample, open_labelled
-from senti_tf.data.sampling import repeat_key
-from senti_tf.data.table import open_table
+from senti_tf.atomic import atomic_output
+from senti_tf.datasets import semeval_files
+from senti_tf.datasets.labelled import Example, SoftExample, open_labelled
+from senti_tf.datasets.sampling import repeat_key
+from senti_tf.tables.table import open_table
 
 
 def _rows(folder: Path, names: Iterable[str]) -> list[tuple[str, Example]]:

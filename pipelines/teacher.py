@@ -36,7 +36,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         raise UserError("Name the files of texts, and an --output that ends in .jsonl.gz.")
     require_extra("teacher", "torch", "transformers", "emoji")
     from pipelines.teaching import fine_tune, labelling, transfer
-    from senti_tf.data import labelled
+    from senti_tf.datasets import labelled
 
     options, output, teacher = read_options(flags), Path(flags.output), flags.teacher
     texts = list(itertools.chain(*(labelled.read_texts(name, options) for name in arguments)))

@@ -11,7 +11,7 @@ from senti_tf.errors import ModelRejectedError, UserError
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 __version__ = "0.1.0"
 __all__ = ["ModelRejectedError", "UserError", "evaluate", "load", "summarize", "train"]
@@ -24,7 +24,7 @@ os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
 # Imported on first use, since TensorFlow takes seconds to load.
 _HOMES = {
     "evaluate": "senti_tf.evaluation.evaluate",
-    "summarize": "senti_tf.evaluation.summarize",
+    "summarize": "senti_tf.summaries.summarize",
     "train": "senti_tf.stages.api",
 }
 
@@ -33,7 +33,7 @@ def load(model: str | Path = "default") -> Predictor:
     """Opens "default", "fast", or a folder that `train` wrote."""
     # Otherwise malloc hands each slice's buffers back to the system, and faults them in again.
     os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
     return Predictor(model)
 

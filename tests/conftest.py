@@ -6,6 +6,8 @@ import pytest
 from selenium import webdriver
 
 import senti_tf
+from senti_tf.cli.main import main
+from tests.word_counter import WordCounter
 
 
 @pytest.fixture(scope="session")
@@ -37,3 +39,40 @@ def browser():
         options.add_argument(f"--{flag}")
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as browser:
         yield browser
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves text or bytes under a name, and gives the path."""
+
+    def save(name, content):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Also what every model name loads."""
+    counter = WordCounter()
+    monkeypatch.setattr(senti_tf, "load", lambda name: counter)
+    return counter
+
+
+@pytest.fixture
+def command(model, tmp_path, monkeypatch, capsys):
+    """Runs senti-tf in a scratch folder that holds posts.csv: (exit code, stdout, stderr)."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(name, content, *flags):
+        Path("posts.csv").write_text(content, "utf-8")
+        try:
+            main([name, "posts.csv", *flags])
+            code = 0
+        except SystemExit as exit:
+            code = exit.code
+        return code, *capsys.readouterr()
+
+    return run

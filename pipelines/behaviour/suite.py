@@ -9,7 +9,7 @@ from pipelines.behaviour.cases import Case, load_cases
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 
 class Outcome(NamedTuple):

@@ -8,9 +8,9 @@ import emoji
 
 from pipelines.teaching import transfer
 from pipelines.teaching.rewording import Reworder
-from senti_tf.data import vectors
-from senti_tf.data.labelled import Example, read_texts
-from senti_tf.data.sampling import repeat_key
+from senti_tf.datasets import vectors
+from senti_tf.datasets.labelled import Example, read_texts
+from senti_tf.datasets.sampling import repeat_key
 
 _CLAUSES = 70_000
 _WORDS = 30_000

@@ -15,7 +15,7 @@ import torch
 import tqdm
 
 from pipelines.teaching.network import HAS_BFLOAT16, Teacher, readable
-from senti_tf.data.atomic import atomic_output
+from senti_tf.atomic import atomic_output
 
 _ROWS_PER_PART = 4_096
 _PIECES_PER_BATCH = 1_024

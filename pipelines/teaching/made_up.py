@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pipelines.teaching import phrases
-from senti_tf.data.labelled import SoftExample
+from senti_tf.datasets.labelled import SoftExample
 
 Probabilities = tuple[float, ...]
 CLASSES = ("negative", "neutral", "positive")

@@ -7,8 +7,8 @@ import torch
 import transformers
 from gensim.models import KeyedVectors
 
-from senti_tf.data import vectors
-from senti_tf.data.atomic import atomic_output
+from senti_tf.atomic import atomic_output
+from senti_tf.datasets import vectors
 
 _WORDS = 300_000
 _COMPONENTS = 200

@@ -3,7 +3,7 @@
 import dataclasses
 from typing import NamedTuple
 
-from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
+from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 FORMATS = ("jsonl", "csv", "tsv", "parquet")
 DEAD_LETTERS = ".dead_letters"

@@ -18,7 +18,7 @@ from senti_tf.bulk.job import DEAD_LETTERS, BulkJob, Receipt, Shard
 from senti_tf.bulk.runner import running_pipeline
 from senti_tf.bulk.shard import score_shard
 from senti_tf.errors import UserError
-from senti_tf.serving.manifest import BUNDLED, Manifest, find_model
+from senti_tf.inference.manifest import BUNDLED, Manifest, find_model
 
 _logger = logging.getLogger(__name__)
 

@@ -17,18 +17,18 @@ from apache_beam.io.filesystems import FileSystems
 
 from senti_tf.bulk.job import NO_TEXT, BulkJob, Receipt, Shard
 from senti_tf.bulk.worker_model import worker_model
-from senti_tf.data.cells import as_json
-from senti_tf.data.formats import open_sheet
-from senti_tf.data.rows import BadRow
-from senti_tf.data.scored import ScoredBatch
-from senti_tf.data.source import Source
-from senti_tf.data.table import Batch, Table
-from senti_tf.data.writers.formats import write_batches
 from senti_tf.errors import UserError
-from senti_tf.serving.batch_scoring import score_batch, settle_topics
+from senti_tf.inference.batch_scoring import score_batch, settle_topics
+from senti_tf.tables.cells import as_json
+from senti_tf.tables.readers.formats import open_sheet
+from senti_tf.tables.readers.source import Source
+from senti_tf.tables.rows import BadRow
+from senti_tf.tables.scored import ScoredBatch
+from senti_tf.tables.table import Batch, Table
+from senti_tf.tables.writers.formats import write_batches
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 _logger = logging.getLogger(__name__)
 

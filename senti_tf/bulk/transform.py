@@ -8,12 +8,12 @@ import apache_beam as beam
 
 from senti_tf.bulk.job import NO_TEXT
 from senti_tf.bulk.worker_model import worker_model
-from senti_tf.data import names
-from senti_tf.data.cells import infer_schema, tabulate
-from senti_tf.data.options import ReadOptions
-from senti_tf.data.table import Table, open_table
 from senti_tf.errors import UserError
-from senti_tf.serving.batch_scoring import score_batch, settle_topics
+from senti_tf.inference.batch_scoring import score_batch, settle_topics
+from senti_tf.tables import names
+from senti_tf.tables.cells import infer_schema, tabulate
+from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.table import Table, open_table
 
 _Row = dict[str, Any]
 _Outcome = tuple[bool, _Row]  # (True, a scored row) or (False, a dead letter)

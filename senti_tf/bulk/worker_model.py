@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import senti_tf
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 _lock = threading.Lock()
 _loaded: dict[str, Predictor] = {}

@@ -15,7 +15,7 @@ from senti_tf.cli.terminal import printable
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
-    from senti_tf.evaluation.text_table import TextTable
+    from senti_tf.reports.text_table import TextTable
 
 _MAX_PADDING = 40  # One long name must not widen every line.
 

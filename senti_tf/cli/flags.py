@@ -2,7 +2,7 @@
 
 from absl import flags as absl_flags
 
-from senti_tf.data.options import ReadOptions
+from senti_tf.tables.options import ReadOptions
 
 _READ_FLAGS = {
     "text_column": "The column of texts, by name or 1-based number. Found by itself if left out.",

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
+from senti_tf.atomic import atomic_output
 from senti_tf.cli.terminal import printable
-from senti_tf.data.atomic import atomic_output
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
-    from senti_tf.data.scored import ScoredBatch
+    from senti_tf.tables.scored import ScoredBatch
 
 FORMATS = ("table", "csv", "tsv", "jsonl", "parquet", "xlsx")
 _SUFFIXES = {f".{name}": name for name in FORMATS[1:]} | {".ndjson": "jsonl", "": "csv"}
@@ -58,7 +58,7 @@ class Output:
 
     def write(self, batches: Iterable[ScoredBatch]) -> None:
         from senti_tf.cli.result_table import write_result_table
-        from senti_tf.data.writers.formats import write_batches
+        from senti_tf.tables.writers.formats import write_batches
 
         with self._open() as file:
             if self.format == "table":

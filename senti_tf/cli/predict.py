@@ -24,7 +24,7 @@ from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
-    from senti_tf.data.scored import ScoredBatch
+    from senti_tf.tables.scored import ScoredBatch
 
 logger = logging.getLogger(__name__)
 
@@ -63,9 +63,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
     import pyarrow as pa
 
-    from senti_tf.data.cells import text_array
-    from senti_tf.data.table import open_table
-    from senti_tf.serving.batch_scoring import score_table, settle_topics
+    from senti_tf.inference.batch_scoring import score_table, settle_topics
+    from senti_tf.tables.cells import text_array
+    from senti_tf.tables.table import open_table
 
     if source is None:
         table = open_table(pa.table({"text": text_array(flags.text)}))
@@ -119,7 +119,7 @@ class _Tally:
         import pyarrow.compute as pc
         from tqdm import tqdm
 
-        from senti_tf.serving.result import LITTLE_KNOWN
+        from senti_tf.inference.result import LITTLE_KNOWN
 
         with tqdm(total=total, unit=" rows", unit_scale=True, disable=quiet or None) as bar:
             for scored in batches:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from senti_tf.cli.terminal import printable
-from senti_tf.data.scored import ScoredBatch
-from senti_tf.serving.result import LITTLE_KNOWN
+from senti_tf.inference.result import LITTLE_KNOWN
+from senti_tf.tables.scored import ScoredBatch
 
 _MAX_SHOWN_CHARACTERS = 1000
 _MIN_TEXT_WIDTH = 24

@@ -63,7 +63,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         raise UserError("--json and --format=table print to stdout. Leave them out, or --output.")
     output.refuse_to_replace(source)
 
-    from senti_tf.evaluation.summarize import summarize
+    from senti_tf.summaries.summarize import summarize
 
     result = summarize(
         source,

@@ -80,7 +80,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     if not flags.init_from:
         PRESETS[flags.preset or "default"].changed(changes)  # fails before TensorFlow loads
 
-    from senti_tf.serving.model_card import score_rows
+    from senti_tf.export.model_card import score_rows
     from senti_tf.stages.api import train
 
     named: dict[str, Any] = {name: flags[name].value for name in [*_LISTS, *_STRINGS, "preset"]}

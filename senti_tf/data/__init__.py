@@ -1,1 +1,1 @@
-"""Users' files, TFDS data sets, TFRecords and word vectors."""
+"""Holds the import path that the manual gives for the TFDS builders."""

@@ -1,1 +1,1 @@
-"""Metrics, summaries and reports."""
+"""Metrics, and a model's scorecard on gold labels."""

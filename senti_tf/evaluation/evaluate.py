@@ -11,17 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from senti_tf.data.in_memory import as_source
-from senti_tf.data.labelled import Example, LabelledSource, open_labelled, require_classes
-from senti_tf.data.options import ReadOptions
-from senti_tf.evaluation.models import as_predictor, model_name
-from senti_tf.evaluation.pages import check_report_path
+from senti_tf.datasets.labelled import Example, LabelledSource, open_labelled, require_classes
 from senti_tf.evaluation.scorecard import Mistake, Scorecard
 from senti_tf.evaluation.strongest import Strongest
-from senti_tf.serving.batch_scoring import settle_topics
+from senti_tf.inference.batch_scoring import settle_topics
+from senti_tf.inference.model_argument import as_predictor, model_name
+from senti_tf.reports.pages import check_report_path
+from senti_tf.tables.in_memory import as_source
+from senti_tf.tables.options import ReadOptions
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 WORST_ERRORS = 25
 _ROWS_A_CALL = 16_384
@@ -55,7 +55,7 @@ def evaluate(
     settle_topics(source.table, predictor)
     scorecard = _score(source, predictor)
     if report:
-        from senti_tf.evaluation.evaluation_report import write_evaluation_report
+        from senti_tf.evaluation.report import write_evaluation_report
 
         write_evaluation_report(scorecard, predictor, report)
     return scorecard

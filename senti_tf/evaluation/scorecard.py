@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senti_tf.evaluation import metrics
-from senti_tf.evaluation.text_table import TextTable
+from senti_tf.reports.text_table import TextTable
 
 if TYPE_CHECKING:
     import pandas as pd

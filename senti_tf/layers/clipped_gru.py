@@ -3,7 +3,7 @@
 import keras
 import tensorflow as tf
 
-from senti_tf.layers.packed_recurrence import PackedRecurrence, State
+from senti_tf.layers.packed.recurrence import PackedRecurrence, State
 
 
 @keras.saving.register_keras_serializable("senti_tf")

@@ -7,10 +7,10 @@ import keras
 
 from senti_tf.config import Config
 from senti_tf.layers.clipped_gru import ClippedGRU
-from senti_tf.layers.packed_recurrence import PackedRecurrence
+from senti_tf.layers.packed.convolution import PooledConvolution
+from senti_tf.layers.packed.recurrence import PackedRecurrence
+from senti_tf.layers.packed.word_embedding import WordEmbedding
 from senti_tf.layers.peephole_lstm import PeepholeLSTM
-from senti_tf.layers.pooled_convolution import PooledConvolution
-from senti_tf.layers.word_embedding import WordEmbedding
 from senti_tf.models.blueprint import Blueprint, integer_inputs
 
 Body = tuple[list[keras.layers.Layer], float, float]  # readers, dropout, the head's largest norm

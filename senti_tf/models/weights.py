@@ -7,7 +7,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.layers.word_embedding import WordEmbedding
+from senti_tf.layers.packed.word_embedding import WordEmbedding
 
 Weights = dict[str, NDArray[Any]]
 TABLE = "embedding__table"

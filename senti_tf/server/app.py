@@ -20,7 +20,7 @@ from senti_tf.server.model_api import ModelApi
 from senti_tf.server.try_it import TryIt
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 _logger = logging.getLogger(__name__)
 # aiohttp logs a malformed request's bytes, which may be somebody's text.

@@ -13,7 +13,7 @@ from senti_tf.server.coalescer import Coalescer
 from senti_tf.server.guards import json_response
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 
 class ModelApi:

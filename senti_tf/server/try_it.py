@@ -13,7 +13,7 @@ from senti_tf.server.guards import json_response
 from senti_tf.server.rest_format import parse_object
 
 if TYPE_CHECKING:
-    from senti_tf.serving.predictor import Predictor
+    from senti_tf.inference.predictor import Predictor
 
 # Explaining scores a text once per word and topic, so the page takes less than the API does.
 MAX_CHARACTERS = 2000

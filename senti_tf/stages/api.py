@@ -7,14 +7,14 @@ from typing import Any
 
 import pyarrow.parquet
 
-from senti_tf.data.atomic import atomic_output
-from senti_tf.data.in_memory import as_source
-from senti_tf.data.options import ReadOptions
-from senti_tf.serving.manifest import find_model
+from senti_tf.atomic import atomic_output
+from senti_tf.inference.manifest import find_model
 from senti_tf.stages import pusher
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.runner import exclusive
 from senti_tf.stages.wiring import Pipeline
+from senti_tf.tables.in_memory import as_source
+from senti_tf.tables.options import ReadOptions
 
 Source = Any  # a path, "tfds:NAME/SPLIT", a DataFrame, or a dict of columns
 

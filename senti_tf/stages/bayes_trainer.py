@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from senti_tf.data import records
+from senti_tf.datasets import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job

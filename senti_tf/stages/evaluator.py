@@ -13,9 +13,9 @@ import numpy as np
 import scipy.optimize
 from numpy.typing import NDArray
 
-from senti_tf.data import records
+from senti_tf.datasets import records
 from senti_tf.evaluation import metrics
-from senti_tf.serving.predictor import Predictor
+from senti_tf.inference.predictor import Predictor
 from senti_tf.stages.runner import Job
 from senti_tf.training import selection
 from senti_tf.training.board import Board, open_board

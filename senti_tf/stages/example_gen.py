@@ -9,10 +9,10 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 
-from senti_tf.data import labelled, records, sampling
-from senti_tf.data.options import ReadOptions
+from senti_tf.datasets import labelled, records, sampling
 from senti_tf.errors import UserError
 from senti_tf.stages.runner import Job
+from senti_tf.tables.options import ReadOptions
 from senti_tf.text import emoticons
 
 CONFIG_GROUPS = ("seed", "examples")

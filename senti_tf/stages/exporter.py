@@ -8,10 +8,10 @@ import json
 import tensorflow as tf
 
 from senti_tf.config import Config
-from senti_tf.data import records
+from senti_tf.datasets import records
+from senti_tf.export.saved_model import export
+from senti_tf.export.warmup import PROBES
 from senti_tf.models.blueprint import Blueprint, apply
-from senti_tf.serving.export import export
-from senti_tf.serving.warmup import PROBES
 from senti_tf.stages.runner import Job
 from senti_tf.stages.voter import load_ensemble
 from senti_tf.text.encoder import TextEncoder

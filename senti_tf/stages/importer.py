@@ -9,12 +9,12 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from senti_tf.data import records
+from senti_tf.datasets import records
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.models.ensemble import build_ensemble
-from senti_tf.serving.manifest import Manifest
-from senti_tf.serving.stored_weights import read_weights
 from senti_tf.stages.runner import Job
 from senti_tf.text import packing, vocabulary
 from senti_tf.text.encoder import TextEncoder

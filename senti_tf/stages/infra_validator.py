@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from senti_tf.errors import ModelRejectedError
-from senti_tf.serving import serving_check
+from senti_tf.export import serving_check
 from senti_tf.stages.runner import Job
 
 

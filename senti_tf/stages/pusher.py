@@ -7,8 +7,8 @@ import shutil
 from pathlib import Path
 
 from senti_tf.errors import ModelRejectedError
-from senti_tf.serving import model_card
-from senti_tf.serving.manifest import EXTRAS, Manifest, versions
+from senti_tf.export import model_card
+from senti_tf.inference.manifest import EXTRAS, Manifest, versions
 
 _log = logging.getLogger(__name__)
 

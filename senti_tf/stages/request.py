@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from senti_tf.config import NETWORKS, Config
-from senti_tf.data.options import DEFAULT_OPTIONS, ReadOptions
 from senti_tf.errors import UserError
+from senti_tf.inference.manifest import Manifest
 from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
-from senti_tf.serving.manifest import Manifest
+from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 ROLES = ("train", "val", "test", "distant", "soft_labels")
 _ONLY_FROM_SCRATCH = (
@@ -54,7 +54,7 @@ class Request:
 
 
 def tfds_fingerprint(source: str) -> str:
-    from senti_tf.data.tfds_source import read_tfds
+    from senti_tf.datasets.tfds_source import read_tfds
 
     digest = hashlib.sha256()
     for row in read_tfds(source.removeprefix("tfds:")):

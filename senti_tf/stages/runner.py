@@ -17,8 +17,8 @@ from typing import Any, cast
 import filelock
 import tensorflow as tf
 
+from senti_tf.atomic import atomic_output
 from senti_tf.config import Config
-from senti_tf.data.atomic import atomic_output
 from senti_tf.errors import UserError
 from senti_tf.stages import fingerprints
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.data import records
+from senti_tf.datasets import records
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
 from senti_tf.text import vocabulary

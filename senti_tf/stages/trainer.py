@@ -12,7 +12,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from senti_tf.data import records
+from senti_tf.datasets import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.models.networks import build_network, config_group

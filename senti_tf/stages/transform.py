@@ -15,11 +15,11 @@ import numpy as np
 import tensorflow as tf
 from numpy.typing import NDArray
 
-from senti_tf.data import records, vectors
+from senti_tf.datasets import records, vectors
 from senti_tf.errors import UserError
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import Manifest
 from senti_tf.models.blueprint import Blueprint
-from senti_tf.serving.manifest import Manifest
-from senti_tf.serving.stored_weights import read_weights
 from senti_tf.stages.runner import Job
 from senti_tf.text import mentions, packing, patterns, tokenizer, vocabulary
 from senti_tf.text.encoder import TextEncoder

@@ -4,10 +4,10 @@ import dataclasses
 import json
 from pathlib import Path
 
-from senti_tf.data import vectors
+from senti_tf.datasets import vectors
+from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
 from senti_tf.models.networks import config_group
-from senti_tf.serving.manifest import Manifest
 from senti_tf.stages import (
     bayes_trainer,
     evaluator,

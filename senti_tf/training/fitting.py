@@ -12,7 +12,7 @@ import numpy as np
 import tensorflow as tf
 import tqdm
 
-from senti_tf.data.atomic import atomic_output
+from senti_tf.atomic import atomic_output
 from senti_tf.errors import ModelRejectedError
 from senti_tf.models import weights
 from senti_tf.training import selection

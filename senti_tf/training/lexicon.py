@@ -14,7 +14,7 @@ from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from senti_tf.config import Config
-from senti_tf.data.vectors import principal_components
+from senti_tf.datasets.vectors import principal_components
 from senti_tf.text import identities, patterns, respelling, tokenizer
 from senti_tf.text.encoder import topic_key
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary

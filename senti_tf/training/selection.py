@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.data import records
+from senti_tf.datasets import records
 from senti_tf.errors import UserError
 from senti_tf.evaluation import metrics
 

@@ -85,7 +85,7 @@ def test_bad_records_become_dead_letters(tmp_path, name, content, dead):
 
 @pytest.mark.parametrize("block", [20, 33, 50])
 def test_a_bad_row_costs_no_cell_that_spans_blocks(tmp_path, monkeypatch, block):
-    monkeypatch.setattr("senti_tf.data.decoding.BLOCK_CHARACTERS", block)
+    monkeypatch.setattr("senti_tf.tables.readers.decoding.BLOCK_CHARACTERS", block)
     (tmp_path / "in/a.csv").write_text(posts(0, 20).to_csv(index=False) + "x,y,z\n")
     bulk()
     assert [row["Tweet"] for row in read(tmp_path, "p-*")] == TEXTS * 4
@@ -108,7 +108,7 @@ def test_an_unreadable_file_stops_no_other(tmp_path, capsys):
 
 
 def test_parts_of_a_file_hold_each_row_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("senti_tf.data.formats.BATCH_ROWS", 4)
+    monkeypatch.setattr("senti_tf.tables.readers.formats.BATCH_ROWS", 4)
     posts(0, 10).to_parquet("in/a.parquet")
     bulk("--parts_per_file=2", "--format=parquet")
     parts = [pd.read_parquet(file) for file in sorted(tmp_path.glob("out/*"))]

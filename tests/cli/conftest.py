@@ -7,7 +7,7 @@ import pytest
 
 import senti_tf
 from senti_tf.cli.main import main
-from senti_tf.serving.result import Result, WordEffect
+from senti_tf.inference.result import Result, WordEffect
 
 
 class KeywordModel:

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from senti_tf.cli.main import main
-from senti_tf.data import decoding
-from senti_tf.serving import batch_scoring
+from senti_tf.inference import batch_scoring
+from senti_tf.tables.readers import decoding
 
 ADDED = ["sentiment", "score", "p_negative", "p_neutral", "p_positive", "known", "truncated"]
 

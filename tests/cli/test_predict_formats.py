@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from senti_tf.data.table import open_table
+from senti_tf.tables.table import open_table
 
 pytestmark = pytest.mark.usefixtures("keyword_model")
 

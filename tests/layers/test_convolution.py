@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from senti_tf.layers.pooled_convolution import PooledConvolution
+from senti_tf.layers.packed.convolution import PooledConvolution
 from senti_tf.models.ensemble import topic_vector_layer
 
 LENGTHS = [4, 0, 1, 9, 0]

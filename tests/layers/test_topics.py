@@ -5,8 +5,8 @@ import pytest
 import tensorflow as tf
 
 from senti_tf.layers.clipped_gru import ClippedGRU
+from senti_tf.layers.packed.convolution import PooledConvolution
 from senti_tf.layers.peephole_lstm import PeepholeLSTM
-from senti_tf.layers.pooled_convolution import PooledConvolution
 
 LENGTHS = np.int32([4, 0, 1, 9, 0, 2])
 READERS = {

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import senti_tf
-from senti_tf.serving.manifest import versions
-from senti_tf.serving.stored_weights import read_weights
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import versions
 from tests import samples
 
 KILLS = 20

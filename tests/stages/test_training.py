@@ -11,9 +11,9 @@ import pytest
 from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
 
 import senti_tf
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import versions
 from senti_tf.models.weights import TABLE
-from senti_tf.serving.manifest import versions
-from senti_tf.serving.stored_weights import read_weights
 from tests import samples
 
 TEXTS = ["the tea is superb", "my map seems broken", "that lamp was blue today"]

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from senti_tf.layers.word_embedding import WordEmbedding
+from senti_tf.layers.packed.word_embedding import WordEmbedding
 from senti_tf.training.optimizers import RowOptimizer
 
 DENSE = {

@@ -1,0 +1,1 @@
+"""Labelled examples, TFRecords, TFDS, SemEval's protocols and word vectors."""

@@ -1,0 +1,1 @@
+"""Writing the SavedModel, and checking that it can be served."""

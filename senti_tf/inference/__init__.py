@@ -1,0 +1,1 @@
+"""Opening a SavedModel and calling it."""

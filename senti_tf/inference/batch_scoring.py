@@ -1,0 +1,99 @@
+"""Scores a file's rows a batch at a time, for `predict`, `summarize` and `bulk` alike."""
+
+from __future__ import annotations
+
+import collections
+import logging
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from senti_tf.errors import UserError
+from senti_tf.tables.cells import text_array
+from senti_tf.tables.scored import ScoredBatch
+from senti_tf.tables.table import Batch, Table
+
+if TYPE_CHECKING:
+    from senti_tf.inference.predictor import Predictor
+
+logger = logging.getLogger(__name__)
+
+_ROWS_A_CALL = 8_192  # The graph's memory grows with the rows in flight.
+_EXPLAINED_ROWS_A_CALL = 512  # Each is scored once per word.
+_CALLS_IN_FLIGHT = 2  # One call's Python runs while the other's graph does.
+_EXPLANATION = pa.list_(pa.struct([("word", pa.string()), ("effect", pa.float64())]))
+
+
+def settle_topics(table: Table, model: Predictor, topics: Sequence[str] = ()) -> None:
+    """Sets aside a topic column that was not asked for and cannot be used."""
+    if table.options.topic_column not in (None, "none"):
+        if topics:
+            raise UserError("Give either --topic or --topic_column, not both.")
+    elif topics:
+        table.topic_column = None
+    elif not model.follows_topics and table.topic_column is not None:
+        logger.info("%s: this model takes no topics, so the file's are ignored.", table.name)
+        table.topic_column = None
+
+
+def score_batch(
+    model: Predictor, batch: Batch, topics: Sequence[str] = (), explain: bool = False
+) -> ScoredBatch:
+    """One row per row and topic, in order. `topics` replace the batch's own."""
+    row_topics = batch.topics
+    if topics:
+        rows = np.arange(len(batch) * len(topics))
+        batch = batch.take(rows // len(topics))
+        row_topics = text_array(topics).take(rows % len(topics))
+
+    has_text = batch.texts.is_valid()
+    # With no text at all, a placeholder still brings the result's column names and types.
+    texts = batch.texts.drop_null().to_pylist() or [""]
+    asked = None if row_topics is None else row_topics.filter(has_text).to_pylist() or [""]
+    columns = {name: pa.array(v) for name, v in model.predict(texts, asked).columns().items()}
+    if explain:
+        effects = [
+            [(word, round(float(effect), 4)) for word, effect in words]
+            for words in model.explain(texts, asked)
+        ]
+        columns["explanation"] = pa.array(effects, _EXPLANATION)
+    results = pa.table(columns)
+    if batch.texts.null_count or not len(batch):
+        present = has_text.to_numpy(zero_copy_only=False)
+        results = results.take(pa.array(np.cumsum(present) - 1, mask=~present))
+    if row_topics is not None:
+        results = results.add_column(0, "topic", row_topics)
+    return ScoredBatch(batch, results)
+
+
+def score_table(
+    model: Predictor, table: Table, topics: Sequence[str] = (), explain: bool = False
+) -> Generator[ScoredBatch]:
+    """Scores ahead while the caller works. Yields at least one batch, if only an empty one."""
+    size = (_EXPLAINED_ROWS_A_CALL if explain else _ROWS_A_CALL) // max(1, len(topics)) or 1
+    pool = ThreadPoolExecutor(_CALLS_IN_FLIGHT)
+    pending: collections.deque[Future[ScoredBatch]] = collections.deque()
+    try:
+        for batch in _at_most(size, table):
+            pending.append(pool.submit(score_batch, model, batch, topics, explain))
+            if len(pending) > _CALLS_IN_FLIGHT:
+                yield pending.popleft().result()
+        if not pending:
+            yield score_batch(model, table.empty_batch(), topics, explain)
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _at_most(size: int, batches: Iterable[Batch]) -> Iterator[Batch]:
+    for batch in batches:
+        if len(batch) <= size:
+            yield batch
+        else:
+            yield from map(
+                batch.take, np.array_split(np.arange(len(batch)), -(-len(batch) // size))
+            )

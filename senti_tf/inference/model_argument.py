@@ -1,0 +1,28 @@
+"""The `model` argument of `evaluate` and `summarize`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import senti_tf
+from senti_tf.errors import UserError
+
+if TYPE_CHECKING:
+    from senti_tf.inference.predictor import Predictor
+
+
+def as_predictor(model: str | Path | Predictor) -> Predictor:
+    if isinstance(model, str | Path):
+        return senti_tf.load(model)
+    if not hasattr(model, "predict_members"):
+        raise UserError(
+            f'The model is a {type(model).__name__}. Pass "default", "fast", a folder or what '
+            "senti_tf.load returns, and pass the other arguments by name."
+        )
+    return model
+
+
+def model_name(model: Predictor) -> str:
+    """Such as default/1. Reports get passed on, so the rest of the path stays out."""
+    return "/".join(model.path.parts[-2:])

@@ -1,0 +1,1 @@
+"""Fast forms of the layers, for batches that hold every text's tokens end to end."""

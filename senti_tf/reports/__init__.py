@@ -1,0 +1,1 @@
+"""The plots, tables and templates that reports are made of."""

@@ -1,1 +1,0 @@
-"""The SavedModel: writing it, opening it and serving it."""

@@ -1,0 +1,1 @@
+"""Sentiment summed up by group and by period."""

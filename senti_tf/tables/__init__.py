@@ -1,0 +1,1 @@
+"""Users' files: readers, writers, and the roles of their columns."""

@@ -1,0 +1,209 @@
+"""The one reader of users' files: any format, as batches of Arrow columns."""
+
+import dataclasses
+import functools
+import itertools
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from senti_tf.errors import UserError
+from senti_tf.tables import names
+from senti_tf.tables.cells import as_strings, as_text, as_trimmed
+from senti_tf.tables.columns import ColumnChooser, count_mentions
+from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
+from senti_tf.tables.readers import semeval
+from senti_tf.tables.readers.formats import arrow_sheet, open_sheet, open_tfds
+from senti_tf.tables.readers.source import Source, rereadable_source
+from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet
+
+logger = logging.getLogger(__name__)
+
+TableSource: TypeAlias = str | Path | pa.Table
+
+_TOPICS_TO_JUDGE = 2000
+
+
+@dataclasses.dataclass(frozen=True)
+class Batch:
+    """Some thousands of consecutive rows."""
+
+    cells: pa.Table  # the file's columns, untouched; from CSV and TSV they are all strings
+    texts: pa.Array  # what the model should read; null where the row has no text
+    topics: pa.Array | None  # "" where the row has none; None without a topic column
+    lines: Sequence[int]  # where each row starts in the file
+    json_lines: pa.Array | None = None  # each row as a JSONL file wrote it
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def take(self, rows: NDArray[np.integer]) -> "Batch":
+        indices = pa.array(rows, pa.int64())
+        return Batch(
+            self.cells.take(indices),
+            self.texts.take(indices),
+            None if self.topics is None else self.topics.take(indices),
+            [self.lines[row] for row in rows.tolist()],
+            None if self.json_lines is None else self.json_lines.take(indices),
+        )
+
+
+def open_table(
+    source: TableSource, options: ReadOptions = DEFAULT_OPTIONS, *, single_pass: bool = False
+) -> "Table":
+    """Opens a path, "-", "tfds:NAME/SPLIT" or an Arrow table.
+
+    With `single_pass`, the caller iterates once only, so a pipe need not be copied to disk.
+    """
+    if isinstance(source, pa.Table):
+        sheet = arrow_sheet(source.schema, lambda: source.to_batches(BATCH_ROWS))
+        return Table("data", sheet, options)
+    location = str(source)
+    if location.startswith("tfds:"):
+        return Table(location, open_tfds(location.removeprefix("tfds:")), options)
+    file = Source(location) if single_pass else rereadable_source(location)
+    sheet = open_sheet(file, options)
+    return Table(file.name, sheet, options, rereadable=file.rereadable)
+
+
+class Table:
+    """An iterable of Batches. In a file with no header, the text column is named "text"."""
+
+    def __init__(
+        self, name: str, sheet: Sheet, options: ReadOptions, rereadable: bool = True
+    ) -> None:
+        self.name, self.options = name, options
+        self._sheet, self._rereadable = sheet, rereadable
+        if not sheet.schema.names:
+            raise UserError(f"{name}: there are no columns. Give it a column of texts.")
+        rows = sheet.read()
+        self._head = list(itertools.islice(rows, 1))
+        self._unread: Iterator[Rows] | None = itertools.chain(self._head, rows)
+        sample = self._head[0].cells if self._head else sheet.schema.empty_table()
+        self._chooser = ColumnChooser(name, sample, sheet.has_header or sheet.is_semeval)
+        asked = options.text_column
+        self.text_column = self.column(asked, "text_column") if asked else self._chooser.text()
+        if not (sheet.has_header or sheet.is_semeval):
+            sample = sample.rename_columns({self.text_column: "text"})
+            self._chooser, self.text_column = ColumnChooser(name, sample, False), "text"
+        self.schema: pa.Schema = sample.schema
+
+    def column(self, asked: str | int, flag: str) -> str:
+        """The column that a user gave by name or number in `--<flag>`."""
+        return self._chooser.find(asked, flag)
+
+    @functools.cached_property
+    def label_column(self) -> str | None:
+        """Raises UserError if several columns could be it."""
+        if self.options.label_column:
+            return self.column(self.options.label_column, "label_column")
+        return self._chooser.label(taken=[self.text_column, self.topic_column])
+
+    def require_label_column(self) -> str:
+        if self.label_column is None:
+            raise self._chooser.error("found no column of labels", "label_column")
+        return self.label_column
+
+    @functools.cached_property
+    def topic_column(self) -> str | None:
+        """Assign None to this to ignore the file's topics."""
+        if asked := self.options.topic_column:
+            return None if asked == "none" else self.column(asked, "topic_column")
+        if self._sheet.is_semeval:
+            return "topic" if "topic" in self.schema.names else None
+        taken = [self.text_column, self.options.label_column and self.label_column]
+        return next(filter(self._holds_targets, self._chooser.topic_candidates(taken)), None)
+
+    def log_columns(self, with_label: bool = False) -> None:
+        roles = {
+            "text": self.text_column,
+            "label": self.label_column if with_label else None,
+            "topic": self.topic_column,
+        }
+        chosen = [
+            f'{role} from column "{name}"'
+            if self._sheet.has_header
+            else f"{role} from column {self.schema.names.index(name) + 1}"
+            for role, name in roles.items()
+            if name is not None
+        ]
+        note = "" if self._sheet.has_header else " (no header)"
+        logger.info("%s: %s%s.", self.name, ", ".join(chosen), note)
+
+    def __iter__(self) -> Iterator[Batch]:
+        return map(self._batch, self._checked_rows())
+
+    def empty_batch(self) -> Batch:
+        return self._batch(Rows(self.schema.empty_table(), []))
+
+    def count_rows(self) -> int | None:
+        """Reads to the end, and so raises what iterating would. None for a pipe."""
+        if self._sheet.row_count is None and self._rereadable:
+            return sum(len(rows.lines) for rows in self._checked_rows())
+        return self._sheet.row_count
+
+    def _checked_rows(self) -> Iterator[Rows]:
+        first_pass, self._unread = self._unread, None
+        short_rows = 0
+        for rows in first_pass or self._sheet.read():
+            rows = dataclasses.replace(rows, cells=rows.cells.rename_columns(self.schema.names))
+            if self._sheet.is_delimited:
+                short_rows += self._count_short_rows(rows.cells, rows.lines)
+            yield rows
+        if short_rows and first_pass:
+            logger.warning("%s: %d row(s) lack their last cells.", self.name, short_rows)
+
+    def _batch(self, rows: Rows) -> Batch:
+        topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
+        return Batch(rows.cells, self._texts(rows), topics, rows.lines, rows.json_lines)
+
+    def _texts(self, rows: Rows) -> pa.Array:
+        texts = as_text(rows.cells[self.schema.names.index(self.text_column)])
+        if self._sheet.is_semeval:
+            texts = semeval.unescape(texts)
+        if rows.full_texts is not None and self.text_column in ("text", "full_text"):
+            texts = pc.coalesce(rows.full_texts, texts)
+        is_blank = pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
+        return pc.if_else(is_blank, None, texts) if pc.any(is_blank).as_py() else texts
+
+    def _count_short_rows(self, cells: pa.Table, lines: Sequence[int]) -> int:
+        """Some programs leave out a row's last cells when empty; the text must be there."""
+        if cells[self.text_column].null_count:
+            row = cells[self.text_column].to_pylist().index(None)
+            found = sum(column[row].is_valid for column in cells.columns)
+            raise UserError(
+                f"{self.name}:{lines[row]}: found {found} cell(s) where the file has "
+                f"{cells.num_columns} columns. Complete or remove the row, and put double quotes "
+                "around a cell that holds a line break."
+            )
+        return cells.columns[-1].null_count
+
+    def _holds_targets(self, column: str) -> bool:
+        """Whether the column's values mostly occur in the texts, as categories do not."""
+        index = self.schema.names.index(column)
+        is_named = names.is_named(column, *names.TOPIC)
+        filled = mentioned = 0
+        # The first topic may come late, as where overall and topic data were joined.
+        for rows in self._sheet.read() if self._rereadable and is_named else self._head:
+            topics = as_strings(rows.cells[index])
+            chosen = [row for row, topic in enumerate(topics) if topic]
+            chosen = chosen[:: len(chosen) // _TOPICS_TO_JUDGE + 1]
+            if chosen:
+                texts = self._texts(rows).take(chosen).to_pylist()
+                mentioned += count_mentions(texts, [topics[row] for row in chosen])
+            if (filled := filled + len(chosen)) >= _TOPICS_TO_JUDGE / 2:
+                break
+        if is_named and mentioned <= filled / 2 and (filled or not self._rereadable):
+            logger.info(
+                '%s: column "%s" is not taken for topics, as its values are mostly not in the '
+                "texts. --topic_column takes it anyway.",
+                self.name,
+                column,
+            )
+        return mentioned > filled / 2

@@ -1,0 +1,47 @@
+"""A model of each released format version must open, predict and fine-tune in every later release.
+
+Never regenerate these fixtures: add a folder when the format changes.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import senti_tf
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.layers.soft_vote import Vote
+from senti_tf.models.blueprint import Blueprint, apply
+from senti_tf.models.ensemble import build_ensemble
+from senti_tf.stages.request import choose_config
+from senti_tf.text.encoder import TextEncoder
+from tests import samples
+
+RELEASED = sorted(Path(__file__).with_name("released_formats").iterdir())
+
+
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+def test_predicts_and_fine_tunes(folder, tmp_path):
+    answers = json.loads((folder / "answers.json").read_text())
+    model = senti_tf.load(folder)
+    result = model.predict(answers["texts"], answers["topics"])
+    np.testing.assert_allclose(result.probabilities, answers["probabilities"], atol=1e-5)
+
+    # Today's layers must give the stored weights the same meaning, or fine-tuning starts wrong.
+    config, around = choose_config(None, model.path, {}), read_weights(model.path, "ensemble")
+    ensemble = build_ensemble(
+        config,
+        Blueprint(**model.manifest.blueprint),
+        {member: read_weights(model.path, member) for member in model.members},
+        around["topic_vector__table"],
+        Vote(*(around[f"vote__{name}"] for name in Vote._fields)),
+    )
+    encoder = TextEncoder(model.path / "assets/vocabulary.tsv", config.modern_text, True)
+    rebuilt = apply(ensemble, encoder(answers["texts"], answers["topics"])._asdict())
+    np.testing.assert_allclose(rebuilt["probabilities"], answers["probabilities"], atol=1e-5)
+
+    flipped = samples.rows(names={"negative": "positive", "positive": "negative"})
+    train = samples.write(tmp_path / "mine.csv", flipped)
+    trained = senti_tf.train(train, init_from=folder, run_dir=tmp_path, epochs=3)
+    assert trained.metrics["before"]["recall"] < 0.5 < 0.9 < trained.metrics["validation"]["recall"]

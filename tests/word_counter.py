@@ -1,0 +1,45 @@
+"""A model small enough to work its answers out by hand."""
+
+from pathlib import Path
+
+import numpy as np
+
+from senti_tf.inference.result import Result, WordEffect
+
+
+class WordCounter:
+    """Counts "good" and "bad". Given a topic, it reads only the clauses that mention it."""
+
+    path = Path("counter/1")
+    members = ("counter", "optimist")
+    follows_topics = True
+
+    def __init__(self, classes=("negative", "neutral", "positive")):
+        self.classes = list(classes)
+
+    def predict(self, texts, topics=None):
+        pairs = list(zip(texts, topics or [""] * len(texts), strict=True))
+        read = [" ".join(c for c in text.split(",") if topic in c) for text, topic in pairs]
+        # "fine" tips the balance between the poles, without beating neutral.
+        logits = [[2 * t.count("bad"), 1, 2 * t.count("good") + t.count("fine") / 2] for t in read]
+        weights = np.exp(np.array(logits, np.float32))
+        probabilities = weights / weights.sum(1, keepdims=True)
+        return Result(
+            self.classes,
+            [self.classes[i] for i in probabilities.argmax(1)],
+            probabilities,
+            probabilities[:, 2] - probabilities[:, 0] if "positive" in self.classes else None,
+            np.array([text.isascii() for text in texts], np.float32),
+            np.zeros(len(texts), bool),
+            None if topics is None else np.array([topic in text for text, topic in pairs]),
+        )
+
+    def predict_members(self, texts, topics=None):
+        return {
+            "counter": self.predict(texts, topics).probabilities,
+            "optimist": np.tile([0.1, 0.2, 0.7], (len(texts), 1)),
+        }
+
+    def explain(self, texts, topics=None):
+        effects = {"good": 0.5, "bad": -0.5}
+        return [[WordEffect(w, effects.get(w, 0.0)) for w in text.split()] for text in texts]
