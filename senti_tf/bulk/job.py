@@ -20,6 +20,7 @@ class BulkJob:
     options: ReadOptions = DEFAULT_OPTIONS
     parts_per_file: int = 1
     escape_formulas: bool = True
+    beam_arguments: tuple[str, ...] = ()
 
 
 class Shard(NamedTuple):

@@ -7,24 +7,23 @@ import logging
 import re
 import secrets
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
-import apache_beam as beam
 from apache_beam.io.filesystem import BeamIOError
 from apache_beam.io.filesystems import FileSystems
 
 from senti_tf.bulk.job import DEAD_LETTERS, BulkJob, Receipt, Shard
-from senti_tf.bulk.runner import running_pipeline
-from senti_tf.bulk.shard import score_shard
+from senti_tf.bulk.runner import run_shards
+from senti_tf.bulk.shard import set_up_file_systems
 from senti_tf.errors import UserError
 from senti_tf.inference.manifest import BUNDLED, Manifest, find_model
 
 _logger = logging.getLogger(__name__)
 
 
-def run(job: BulkJob, beam_arguments: Sequence[str] = ()) -> Receipt:
+def run(job: BulkJob) -> Receipt:
     """Returns the totals. Raises UserError if no file at all can be read."""
+    set_up_file_systems(job)
     output = job.output + "part" if job.output.endswith("/") else job.output
     job = dataclasses.replace(job, output=_absolute(output), model=_pinned(job.model))
     folder, name = FileSystems.split(job.output)
@@ -34,8 +33,7 @@ def run(job: BulkJob, beam_arguments: Sequence[str] = ()) -> Receipt:
     if not FileSystems.exists(work):
         FileSystems.mkdirs(work)
     try:
-        with running_pipeline(beam_arguments) as pipeline:
-            _ = pipeline | beam.Create(shards) | beam.Map(score_shard, job)
+        run_shards(shards, job)
         receipts = [_read_receipt(shard.receipt) for shard in shards]
     finally:
         if FileSystems.get_scheme(work):

@@ -14,6 +14,7 @@ from typing import IO, TYPE_CHECKING
 import numpy as np
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import PipelineOptions
 
 from senti_tf.bulk.job import NO_TEXT, BulkJob, Receipt, Shard
 from senti_tf.bulk.worker_model import worker_model
@@ -33,7 +34,13 @@ if TYPE_CHECKING:
 _logger = logging.getLogger(__name__)
 
 
+def set_up_file_systems(job: BulkJob) -> None:
+    """Beam does this only as it builds a pipeline, and until then cannot reach s3://."""
+    FileSystems.set_options(PipelineOptions(list(job.beam_arguments)))
+
+
 def score_shard(shard: Shard, job: BulkJob) -> None:
+    set_up_file_systems(job)
     model = worker_model(job.model)
     with tempfile.TemporaryDirectory() as scratch:
         scored, dead, receipt_file = (Path(scratch, name) for name in ("scored", "dead", "receipt"))

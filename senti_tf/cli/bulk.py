@@ -14,7 +14,7 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.bulk.job import FORMATS, BulkJob
-from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
 from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 
@@ -32,7 +32,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         lower_bound=1,
         flag_values=flags,
     )
-    define_read_flags(flags)
+    define_read_flags(flags, without=LABEL_FLAGS)
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
@@ -55,5 +55,6 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         options=read_options(flags),
         parts_per_file=flags.parts_per_file,
         escape_formulas=flags.escape_formulas,
+        beam_arguments=tuple(arguments[len(patterns) :]),
     )
-    pipeline.run(job, arguments[len(patterns) :])
+    pipeline.run(job)

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from absl import flags as absl_flags
 
 import senti_tf
-from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
 
@@ -54,7 +54,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         "In CSV and TSV, put ' before a cell that a spreadsheet would run as a formula.",
         flag_values=flags,
     )
-    define_read_flags(flags)
+    define_read_flags(flags, without=LABEL_FLAGS)
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
@@ -63,15 +63,15 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
     import pyarrow as pa
 
+    from senti_tf.datasets.sources import open_source
     from senti_tf.inference.batch_scoring import score_table, settle_topics
     from senti_tf.tables.cells import text_array
-    from senti_tf.tables.table import open_table
 
     if source is None:
-        table = open_table(pa.table({"text": text_array(flags.text)}))
+        table = open_source(pa.table({"text": text_array(flags.text)}))
     else:
         output.refuse_to_replace(source)
-        table = open_table(source, read_options(flags), single_pass=True)
+        table = open_source(source, read_options(flags), single_pass=True)
     # What is printed cannot be taken back, so look for bad rows first. A bar needs the count too.
     rows = table.count_rows() if output.path is None or sys.stderr.isatty() else None
     model = senti_tf.load(flags.model)

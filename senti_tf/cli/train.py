@@ -64,7 +64,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         absl_flags.DEFINE_string(name, None, about, flag_values=flags)
     about = "The recipe; default if left out."
     absl_flags.DEFINE_enum("preset", None, list(PRESETS), about, flag_values=flags)
-    define_read_flags(flags)
+    define_read_flags(flags, without=())
     define_config_flags(flags)
 
 

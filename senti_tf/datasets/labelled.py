@@ -1,5 +1,6 @@
 """Labelled examples for training and evaluation, checked whole before the first is used."""
 
+import contextlib
 import dataclasses
 import itertools
 import logging
@@ -8,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from senti_tf.datasets.sources import open_source
 from senti_tf.errors import UserError
 from senti_tf.tables import labels
 from senti_tf.tables.cells import as_strings
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
-from senti_tf.tables.table import Batch, Table, TableSource, open_table
+from senti_tf.tables.table import Batch, Table, TableSource
 
 logger = logging.getLogger(__name__)
 
@@ -109,7 +111,7 @@ class LabelledSource:
 
 
 def open_labelled(source: TableSource, options: ReadOptions = DEFAULT_OPTIONS) -> LabelledSource:
-    return LabelledSource(open_table(source, options))
+    return LabelledSource(open_source(source, options))
 
 
 def training_classes(sources: Iterable[LabelledSource]) -> tuple[str, ...]:
@@ -135,13 +137,28 @@ def require_classes(source: LabelledSource, classes: Sequence[str]) -> None:
             raise labels.unknown_label(f"{source.name}:{line}", name, classes)
 
 
+def options_for_side_file(source: TableSource, options: ReadOptions) -> ReadOptions:
+    """What holds for a distant or soft-label file, of what was said about the gold files.
+
+    Such a file is seldom of their shape, so only the names of columns that it has carry over.
+    """
+    kept = ReadOptions(labels=options.distant_labels, encoding=options.encoding)
+    for role in ("text_column", "label_column", "topic_column"):
+        if (name := getattr(options, role)) and not str(name).isdigit():
+            tried = dataclasses.replace(kept, **{role: name})
+            with contextlib.suppress(UserError):
+                getattr(open_source(source, tried), role)
+                kept = tried
+    return kept
+
+
 def has_labels(source: TableSource, options: ReadOptions = DEFAULT_OPTIONS) -> bool:
-    return open_table(source, options).label_column is not None
+    return open_source(source, options).label_column is not None
 
 
 def read_texts(source: TableSource, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[str]:
     """Skips rows that have no text."""
-    table = open_table(source, dataclasses.replace(options, topic_column="none"))
+    table = open_source(source, dataclasses.replace(options, topic_column="none"))
     table.log_columns()
     for batch in table:
         yield from batch.texts.drop_null().to_pylist()
@@ -151,7 +168,7 @@ def read_soft_labels(
     source: TableSource, classes: Sequence[str], options: ReadOptions = DEFAULT_OPTIONS
 ) -> Iterator[SoftExample]:
     """Reads a column of probabilities per class, named `<class>` or `p_<class>`."""
-    table = open_table(source, options)
+    table = open_source(source, options)
     named = {name.strip().lower(): name for name in table.schema.names}
     # Where `predict` scored overall, a column named "topic" is the input's, and holds categories.
     is_overall = {"known", "truncated"} <= named.keys() and "topic_mentioned" not in named

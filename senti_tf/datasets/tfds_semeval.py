@@ -12,15 +12,14 @@ import tensorflow_datasets as tfds
 from tensorflow_datasets.core import constants
 
 from senti_tf.datasets import semeval_files
-from senti_tf.datasets.labelled import open_labelled, require_classes
 from senti_tf.errors import UserError
-from senti_tf.tables.labels import SENTIMENTS
-from senti_tf.tables.options import ReadOptions
+from senti_tf.tables import labels
+from senti_tf.tables.table import open_table
 
 FOLDER_VARIABLE = "SENTI_TF_SEMEVAL_DIR"
 
 _TOPIC_FILE = ("C", "2016test")  # which tells the 2017 protocol's validation tweets
-_BY_SIGN = "-2:negative,-1:negative,0:neutral,1:positive,2:positive"
+_BY_SIGN = {"-2": "negative", "-1": "negative", "0": "neutral", "1": "positive", "2": "positive"}
 
 Release = tuple[str, str]  # task, release
 Row = dict[str, Any]
@@ -34,7 +33,7 @@ class _Semeval(tfds.core.GeneratorBasedBuilder):
         tfds.core.BuilderConfig(name=name, description=f"The splits of SemEval-{name} Task 4.")
         for name in semeval_files.PROTOCOLS
     )
-    classes: tuple[str, ...] = SENTIMENTS
+    classes: tuple[str, ...] = labels.SENTIMENTS
 
     @property
     @abc.abstractmethod
@@ -118,21 +117,22 @@ class SemevalC(_Semeval):
 
 
 def _read(path: Path, task: str) -> list[Row]:
-    source = open_labelled(path, ReadOptions(labels=_BY_SIGN if task == "C" else None))
+    table = open_table(path)
     columns = ["id", "label", "text"] if task == "A" else ["id", "topic", "label", "text"]
-    if source.table.schema.names != columns:
+    if table.schema.names != columns:
         raise UserError(f"{path}: not a task {task} file. Its columns are {', '.join(columns)}.")
-    require_classes(source, SENTIMENTS)
-    cells = {
-        line: row
-        for batch in source.table
-        for line, row in zip(batch.lines, batch.cells.to_pylist(), strict=True)
-    }
-    return [
-        {**example._asdict(), "id": cells[example.line]["id"]}
-        | ({"rating": int(cells[example.line]["label"])} if task == "C" else {})
-        for example in source
-    ]
+    known = _BY_SIGN if task == "C" else {name: name for name in labels.SENTIMENTS}
+    rows = []
+    for batch in table:
+        texts, all_cells = batch.texts.to_pylist(), batch.cells.to_pylist()
+        for line, text, cells in zip(batch.lines, texts, all_cells, strict=True):
+            if text is None or (label := labels.normalise(cells["label"])) == labels.OFF_TOPIC:
+                continue
+            if label not in known:
+                raise UserError(f'{path}:{line}: unknown label "{label}". Use {", ".join(known)}.')
+            row = {"id": cells["id"], "topic": cells.get("topic", "").strip(), "text": text}
+            rows.append(row | {"label": known[label], "rating": task == "C" and int(label)})
+    return rows
 
 
 def _find_file(folder: Path, release: Release) -> Path | None:

@@ -30,9 +30,13 @@ def _distant_examples(
     job: Job, options: ReadOptions, classes: Sequence[str]
 ) -> list[labelled.Example]:
     source = job.options["distant"]
-    if labelled.has_labels(source, options):
-        rows = labelled.open_labelled(source, options)
-        labelled.require_classes(rows, classes)
+    options = labelled.options_for_side_file(source, options)
+    if options.labels or labelled.has_labels(source, options):
+        try:
+            rows = labelled.open_labelled(source, options)
+            labelled.require_classes(rows, classes)
+        except UserError as error:
+            raise UserError(str(error).replace("--labels", "--distant_labels")) from None
         labelled_texts: Iterable[tuple[str, str]] = ((row.label, row.text) for row in rows)
         class_count = len(rows.counts)
     elif {"negative", "positive"} <= set(classes):
@@ -86,8 +90,11 @@ def run(job: Job) -> None:
     learnt_from = {"train": _one_hot(train_rows, classes)}
     if job.options["distant"]:
         learnt_from["distant"] = _one_hot(_distant_examples(job, options, classes), classes)
-    if job.options["soft_labels"]:
-        soft = labelled.read_soft_labels(job.options["soft_labels"], classes, options)
+    elif options.distant_labels:
+        raise UserError("--distant_labels describes the --distant file. Give both, or neither.")
+    if taught := job.options["soft_labels"]:
+        soft_options = labelled.options_for_side_file(taught, options)
+        soft = labelled.read_soft_labels(taught, classes, soft_options)
         learnt_from["soft"] = (records.TextRow(*row) for row in soft if has_topics or not row.topic)
 
     overlap = dict.fromkeys(learnt_from, 0)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
+from senti_tf.datasets.sources import open_source
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import score_table, settle_topics
 from senti_tf.inference.model_argument import as_predictor, model_name
@@ -22,7 +23,6 @@ from senti_tf.summaries.timeline import Timeline
 from senti_tf.tables.in_memory import as_source
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.scored import added_names
-from senti_tf.tables.table import open_table
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
@@ -53,7 +53,7 @@ def summarize(
     asked, topics = _listed(by), _listed(topics)
     if "" in topics:
         raise UserError("A topic is empty. Name it, or give none for the overall sentiment.")
-    table = open_table(as_source(data), ReadOptions(**read_options))
+    table = open_source(as_source(data), ReadOptions(**read_options))
     if not (row_count := table.count_rows()):
         raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
     if topics and "topic" not in table.schema.names:

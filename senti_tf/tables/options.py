@@ -12,6 +12,7 @@ class ReadOptions:
     topic_column: str | None = None  # "none" ignores the file's topics
     labels: str | dict[str, str] | None = None  # "0:negative,4:positive", or the same as a dict
     encoding: str | None = None
+    distant_labels: str | dict[str, str] | None = None  # `labels`, for training's --distant file
 
 
 DEFAULT_OPTIONS = ReadOptions()

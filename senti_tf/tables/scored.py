@@ -1,13 +1,11 @@
 """A batch of rows together with the model's results."""
 
 import dataclasses
-from collections.abc import Sequence
 
 import pyarrow as pa
 
+from senti_tf.tables.results import added_names
 from senti_tf.tables.table import Batch
-
-PREFIX = "senti_"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,14 +25,3 @@ class ScoredBatch:
         """The input's columns, then the results."""
         cells, added = self.batch.cells, self.added()
         return pa.table(cells.columns + added.columns, cells.column_names + added.column_names)
-
-
-def added_names(ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
-    """Case is ignored, as spreadsheets and databases ignore it."""
-    taken = {name.casefold() for name in theirs}
-    names = []
-    for name in ours:
-        while name.casefold() in taken:
-            name = PREFIX + name
-        names.append(name)
-    return names

@@ -19,8 +19,9 @@ from senti_tf.tables.cells import as_strings, as_text, as_trimmed
 from senti_tf.tables.columns import ColumnChooser, count_mentions
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 from senti_tf.tables.readers import semeval
-from senti_tf.tables.readers.formats import arrow_sheet, open_sheet, open_tfds
+from senti_tf.tables.readers.formats import arrow_sheet, open_sheet
 from senti_tf.tables.readers.source import Source, rereadable_source
+from senti_tf.tables.results import find_results
 from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet
 
 logger = logging.getLogger(__name__)
@@ -57,7 +58,7 @@ class Batch:
 def open_table(
     source: TableSource, options: ReadOptions = DEFAULT_OPTIONS, *, single_pass: bool = False
 ) -> "Table":
-    """Opens a path, "-", "tfds:NAME/SPLIT" or an Arrow table.
+    """Opens a path, "-" or an Arrow table. Commands call `open_source`, which adds TFDS.
 
     With `single_pass`, the caller iterates once only, so a pipe need not be copied to disk.
     """
@@ -65,8 +66,6 @@ def open_table(
         sheet = arrow_sheet(source.schema, lambda: source.to_batches(BATCH_ROWS))
         return Table("data", sheet, options)
     location = str(source)
-    if location.startswith("tfds:"):
-        return Table(location, open_tfds(location.removeprefix("tfds:")), options)
     file = Source(location) if single_pass else rereadable_source(location)
     sheet = open_sheet(file, options)
     return Table(file.name, sheet, options, rereadable=file.rereadable)
@@ -93,6 +92,9 @@ class Table:
             sample = sample.rename_columns({self.text_column: "text"})
             self._chooser, self.text_column = ColumnChooser(name, sample, False), "text"
         self.schema: pa.Schema = sample.schema
+        self._results = find_results(self.schema.names)
+        # In a file that was scored before: each result's usual name, and its latest column.
+        self.result_columns = {usual: columns[-1] for usual, columns in self._results.items()}
 
     def column(self, asked: str | int, flag: str) -> str:
         """The column that a user gave by name or number in `--<flag>`."""
@@ -103,11 +105,14 @@ class Table:
         """Raises UserError if several columns could be it."""
         if self.options.label_column:
             return self.column(self.options.label_column, "label_column")
-        return self._chooser.label(taken=[self.text_column, self.topic_column])
+        ours = itertools.chain(*self._results.values())
+        return self._chooser.label(taken=[self.text_column, self.topic_column, *ours])
 
     def require_label_column(self) -> str:
         if self.label_column is None:
-            raise self._chooser.error("found no column of labels", "label_column")
+            ours = self.result_columns.get("sentiment")
+            but = f' but "{ours}", which holds a model\'s answers' if ours else ""
+            raise self._chooser.error(f"found no column of labels{but}", "label_column")
         return self.label_column
 
     @functools.cached_property

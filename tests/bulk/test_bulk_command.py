@@ -3,11 +3,9 @@ import json
 
 import grpc
 import pandas as pd
-import psutil
 import pytest
 from apache_beam.io.localfilesystem import LocalFileSystem
 
-from senti_tf.bulk import runner
 from senti_tf.cli.main import main
 
 TEXTS = ["I love this phone", 'A "bad" day,\nall in all', "NA", "The bus is at nine", "=so good"]
@@ -144,10 +142,9 @@ def test_several_worker_processes(tmp_path):
     assert [int(row["id"]) for row in read(tmp_path, "p-*")] == list(range(15))
 
 
-def test_the_local_runner_listens_on_loopback_only():
-    with runner.running_pipeline([]):
-        server = grpc.server(None)
-        port = server.add_insecure_port("[::]:0")
-        (bound,) = {c.laddr.ip for c in psutil.Process().net_connections() if c.laddr.port == port}
-        server.stop(0)
-    assert bound.endswith("127.0.0.1")
+@pytest.mark.parametrize("mode", ["in_memory", "multi_threading"])
+def test_a_local_run_opens_no_port(tmp_path, monkeypatch, mode):
+    monkeypatch.setattr(grpc, "server", lambda *_, **__: pytest.fail("a server was started"))
+    posts(0).to_csv("in/a.csv", index=False)
+    bulk("--", f"--direct_running_mode={mode}", "--direct_num_workers=2")
+    assert len(read(tmp_path, "p-*")) == 5

@@ -7,6 +7,7 @@ from senti_tf.datasets.labelled import (
     Example,
     has_labels,
     open_labelled,
+    options_for_side_file,
     read_soft_labels,
     read_texts,
     require_classes,
@@ -107,6 +108,31 @@ def test_stdin_can_be_asked_about_and_then_read(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"one text\n\nanother\n")))
     assert not has_labels("-")
     assert list(read_texts("-")) == ["one text", "another"]
+
+
+def test_a_side_file_takes_only_the_flags_that_fit_it(saved):
+    path = saved("a.csv", "label,said,title\n4,What a nice day,A few words here\n")
+    gold = ReadOptions("said", "stars", "1", labels="4:negative")
+    assert options_for_side_file(path, gold) == ReadOptions(text_column="said")
+    assert options_for_side_file(path, ReadOptions(distant_labels="4:pos")).labels == "4:pos"
+
+
+@pytest.mark.parametrize(
+    ("header", "gold"),
+    [
+        ("shop_sentiment,text,sentiment,score", "shop_sentiment"),
+        ("Sentiment,text,senti_sentiment,score", "Sentiment"),
+        ("id,text,sentiment,senti_sentiment,senti_known,senti_truncated", None),
+    ],
+)
+def test_a_models_answers_are_not_gold(saved, header, gold):
+    row = ",".join(["pos"] * (header.count(",") + 3)).replace("pos", "7" if not gold else "pos", 1)
+    path = saved("a.csv", f"{header},known,truncated\n{row}\n".replace(",pos", ",Fine", 1))
+    if gold:
+        assert open_labelled(path).table.label_column == gold
+    else:
+        with pytest.raises(UserError, match='"senti_sentiment", which holds a model'):
+            open_labelled(path)
 
 
 def test_soft_labels_are_ordered_and_checked(saved):

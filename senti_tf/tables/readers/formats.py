@@ -1,18 +1,16 @@
 """Picks the reader for a source, by its content first and its name second."""
 
-import itertools
 from collections.abc import Callable, Iterable, Iterator
 
 import pyarrow as pa
 
 from senti_tf.errors import UserError
-from senti_tf.tables.cells import tabulate
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers.decoding import TextFile
 from senti_tf.tables.readers.delimited import open_delimited
 from senti_tf.tables.readers.jsonl import is_jsonl, open_jsonl
 from senti_tf.tables.readers.source import Source
-from senti_tf.tables.rows import BATCH_ROWS, OnBadRow, Rows, Sheet, text_schema, unique_names
+from senti_tf.tables.rows import BATCH_ROWS, OnBadRow, Rows, Sheet, unique_names
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
@@ -54,19 +52,6 @@ def arrow_sheet(schema: pa.Schema, read: Callable[[], Iterable[pa.RecordBatch]])
             line += len(batch)
 
     return Sheet(schema, numbered)
-
-
-def open_tfds(spec: str) -> Sheet:
-    from senti_tf.datasets.tfds_source import read_tfds
-
-    schema = text_schema(list(next(iter(read_tfds(spec)), ["text"])))
-
-    def read() -> Iterator[pa.RecordBatch]:
-        records = iter(read_tfds(spec))
-        while batch := list(itertools.islice(records, BATCH_ROWS)):
-            yield from tabulate(batch, schema).to_batches()
-
-    return arrow_sheet(schema, read)
 
 
 def _open_parquet(source: Source) -> Sheet:
