@@ -35,19 +35,19 @@ def load_cases() -> list[Case]:
     return [*_labelled("wording"), *_labelled("emoji"), *_two_targets(), *_swaps()]
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_texts(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "texts" / f"{name}.toml").read_text("utf-8"))
 
 
 def _labelled(name: str) -> Iterator[Case]:
-    for group, by_labels in _read(name).items():
+    for group, by_labels in read_texts(name).items():
         for labels, texts in by_labels.items():
             for text in texts:
                 yield Case(group, (Probe(text, accepted=tuple(labels.split("_or_"))),))
 
 
 def _two_targets() -> Iterator[Case]:
-    for entry in _read("two_targets")["sets"]:
+    for entry in read_texts("two_targets")["sets"]:
         for template, pair in zip(entry["texts"], itertools.cycle(entry["pairs"])):
             for liked, disliked in (pair, pair[::-1]):
                 text = template.format(liked=liked, disliked=disliked)
@@ -56,7 +56,7 @@ def _two_targets() -> Iterator[Case]:
 
 
 def _swaps() -> Iterator[Case]:
-    for group, entry in _read("swaps").items():
+    for group, entry in read_texts("swaps").items():
         # Going round the list makes no term the norm that the others are held against.
         pairs = itertools.pairwise(itertools.cycle(entry["terms"]))
         for template in entry["texts"]:

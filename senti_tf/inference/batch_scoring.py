@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _ROWS_A_CALL = 8_192  # The graph's memory grows with the rows in flight.
-_EXPLAINED_ROWS_A_CALL = 512  # Each is scored once per word.
+_EXPLAINED_ROWS_A_CALL = 128  # Each is scored twice per word.
 _CALLS_IN_FLIGHT = 2  # One call's Python runs while the other's graph does.
 _EXPLANATION = pa.list_(pa.struct([("word", pa.string()), ("effect", pa.float64())]))
 

@@ -16,7 +16,7 @@ LITTLE_KNOWN = 0.5
 
 
 class WordEffect(NamedTuple):
-    """How far the answer falls when one word is left out."""
+    """A word's share of the score or, without one, of the label's probability."""
 
     word: str
     effect: float

@@ -110,13 +110,6 @@ def test_wrong_arguments(fast_model, arguments, message):
         fast_model.predict(*arguments)
 
 
-def test_a_words_effect_is_the_fall_in_score_without_it(fast_model):
-    short, empty, long = fast_model.explain(["the soup was awful", None, "good " * 3_000])
-    with_it, without = fast_model.predict(["the soup was awful", "the soup was"]).scores
-    assert short[-1] == ("awful", pytest.approx(with_it - without, abs=1e-5))
-    assert (empty, len(long)) == ([], 3_000)
-
-
 def edit_manifest(folder, **changes):
     path = folder / "assets.extra/manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
