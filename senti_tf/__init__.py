@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import os
 from typing import TYPE_CHECKING, Any
 
 from senti_tf.errors import ModelRejectedError, UserError
@@ -16,11 +15,6 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["ModelRejectedError", "UserError", "evaluate", "load", "summarize", "train"]
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-# Otherwise the first session in a process fixes the threads of all later ones, training's too.
-os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
-
 # Imported on first use, since TensorFlow takes seconds to load.
 _HOMES = {
     "evaluate": "senti_tf.evaluation.evaluate",
@@ -29,13 +23,14 @@ _HOMES = {
 }
 
 
-def load(model: str | Path = "default") -> Predictor:
-    """Opens "default", "fast", or a folder that `train` wrote."""
-    # Otherwise malloc hands each slice's buffers back to the system, and faults them in again.
-    os.environ.setdefault("TF_CPU_ALLOCATOR_USE_BFC", "true")
+def load(model: str | Path = "default", threads: int | None = None) -> Predictor:
+    """Opens "default", "fast", or a folder that `train` wrote.
+
+    It works on `threads` threads: by default, one for each CPU that the process may use.
+    """
     from senti_tf.inference.predictor import Predictor
 
-    return Predictor(model)
+    return Predictor(model, threads)
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,10 @@ from selenium import webdriver
 
 import senti_tf
 from senti_tf.cli.main import main
+from senti_tf.environment import configure_tensorflow
 from tests.word_counter import WordCounter
+
+configure_tensorflow()
 
 
 @pytest.fixture(scope="session")

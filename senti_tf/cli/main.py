@@ -17,6 +17,7 @@ from absl import flags as absl_flags
 
 import senti_tf
 from senti_tf.cli.terminal import printable
+from senti_tf.environment import configure_tensorflow
 from senti_tf.errors import ModelRejectedError, UserError
 
 COMMANDS = {
@@ -52,6 +53,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def run_command(module: ModuleType, argv: Sequence[str]) -> None:
     """Runs a module that has `define_flags` and `run`. `argv` lacks the program's name."""
+    configure_tensorflow()
     with _exit_codes(), _logging_to_stderr():
         flags = absl_flags.FlagValues()
         module.define_flags(flags)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
+from senti_tf.inference.strings import Strings
 
 
 def _is_missing(value: Any) -> bool:
@@ -17,13 +17,53 @@ def _is_missing(value: Any) -> bool:
     return pandas is not None and value is pandas.NA
 
 
-def encode(values: Iterable[Any], what: str = "texts") -> tuple[NDArray[Any], list[int]]:
-    """Returns an array of UTF-8 bytes, and the rows that held None or NaN and are now empty.
+def encode(values: Iterable[Any], what: str = "texts") -> tuple[Strings, list[int]]:
+    """Returns the values in UTF-8, and the rows that held None or NaN and are now empty.
 
     A bare string is one text.
     """
     if isinstance(values, str | bytes):
         values = [values]
+    elif _is_arrow_text(values):
+        return _from_arrow(values)
+    if not isinstance(values, list):
+        values = _listed(values, what)
+    try:
+        return Strings.from_bytes(list(map(str.encode, values))), []
+    except (TypeError, UnicodeEncodeError):  # not all are strings, or one has a lone surrogate
+        return _from_mixed(values, what)
+
+
+def _is_arrow_text(values: Any) -> bool:
+    arrow = sys.modules.get("pyarrow")
+    return (
+        arrow is not None
+        and isinstance(values, arrow.Array | arrow.ChunkedArray)
+        and values.type in (arrow.string(), arrow.large_string())
+    )
+
+
+def _from_arrow(texts: Any) -> tuple[Strings, list[int]]:
+    """Arrow keeps its texts end to end in UTF-8, so the graph can read them where they lie."""
+    if hasattr(texts, "chunks"):
+        texts = texts.chunk(0) if texts.num_chunks == 1 else _one_chunk(texts)
+    if not len(texts):
+        return Strings.from_bytes([]), []
+    missing = []
+    if texts.null_count:
+        missing = np.flatnonzero(texts.is_null().to_numpy(zero_copy_only=False)).tolist()
+        texts = texts.fill_null("")
+    _, offsets, content = texts.buffers()
+    dtype = np.int32 if texts.type == "string" else np.int64
+    bounds = np.frombuffer(offsets, dtype, texts.offset + len(texts) + 1)[texts.offset :]
+    return Strings.from_offsets(bounds.astype(np.int64), content.address, texts), missing
+
+
+def _one_chunk(texts: Any) -> Any:
+    return texts.cast("large_string").combine_chunks()  # a plain string array ends at 2 GB
+
+
+def _listed(values: Any, what: str) -> list[Any]:
     if (
         not isinstance(values, Iterable)
         or isinstance(values, Mapping | Set)
@@ -33,7 +73,12 @@ def encode(values: Iterable[Any], what: str = "texts") -> tuple[NDArray[Any], li
             f"{what} is a {type(values).__name__}, not a sequence of strings. "
             'Pass a list, or one column such as frame["text"].'
         )
-    listed = values.tolist() if hasattr(values, "tolist") else list(values)
+    if hasattr(values, "to_pylist"):
+        return values.to_pylist()
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def _from_mixed(values: list[Any], what: str) -> tuple[Strings, list[int]]:
     missing = []
 
     def encode_other(row: int, value: Any) -> bytes:
@@ -47,17 +92,17 @@ def encode(values: Iterable[Any], what: str = "texts") -> tuple[NDArray[Any], li
         missing.append(row)
         return b""
 
-    encoded = (
+    encoded = [
         value.encode("utf-8", "replace") if isinstance(value, str) else encode_other(row, value)
-        for row, value in enumerate(listed)
-    )
-    return np.fromiter(encoded, object, len(listed)), missing
+        for row, value in enumerate(values)
+    ]
+    return Strings.from_bytes(encoded), missing
 
 
-def encode_topics(topics: Iterable[Any], text_count: int) -> NDArray[Any]:
+def encode_topics(topics: Iterable[Any], text_count: int) -> Strings:
     encoded, _ = encode(topics, "topics")
     if isinstance(topics, str | bytes):
-        return encoded.repeat(text_count)
+        return encoded[np.zeros(text_count, np.intp)]
     if len(encoded) != text_count:
         raise UserError(
             f"There are {text_count} texts and {len(encoded)} topics. Pass one string for all "

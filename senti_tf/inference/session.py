@@ -1,0 +1,158 @@
+"""A SavedModel in a TensorFlow session, called by signature as TF Serving calls it."""
+
+import ctypes
+import functools
+import os
+import weakref
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+# TensorBoard's copies of TensorFlow's protos, since TensorFlow's own import all its Python.
+from tensorboard.compat.proto.config_pb2 import ConfigProto, RunOptions
+from tensorboard.compat.proto.meta_graph_pb2 import MetaGraphDef, TensorInfo
+
+from senti_tf.inference import c_api, host_process
+from senti_tf.inference.strings import Strings
+
+Outputs = dict[str, NDArray[Any]]
+
+_DTYPES = {c_api.TF_FLOAT: np.float32, c_api.TF_BOOL: np.bool_}
+_STRING_BYTES = 24
+_NO_POOL = RunOptions(inter_op_thread_pool=-1).SerializeToString()
+_ON_CALLERS_THREAD = c_api.Buffer(_NO_POOL, len(_NO_POOL))
+
+_c_api = functools.cache(c_api.CApi)
+
+
+def _config(threads: int) -> bytes:
+    config = ConfigProto(
+        # The graph runs slices of a batch side by side; splitting each op as well only adds waits.
+        intra_op_parallelism_threads=1,
+        inter_op_parallelism_threads=threads,
+        use_per_session_threads=True,
+        device_filters=["/device:CPU:*"],  # so that no GPU driver is even started
+        device_count={"GPU": 0},
+    )
+    # The exporter has simplified the graph, so rewriting it would only delay the first answer.
+    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    optimizing = config.graph_options.optimizer_options
+    optimizing.opt_level, optimizing.do_function_inlining = optimizing.L0, True
+    return config.SerializeToString()
+
+
+class _Tensors:
+    """A signature's inputs or outputs, in the form that `TF_SessionRun` takes."""
+
+    def __init__(self, api: c_api.CApi, graph: int, infos: Mapping[str, TensorInfo]) -> None:
+        self.names = list(infos)
+        self.dtypes = [info.dtype for info in infos.values()]
+        self.shapes = [[dim.size for dim in info.tensor_shape.dim] for info in infos.values()]
+        self.places = (c_api.Output * len(infos))()
+        for place, info in zip(self.places, infos.values(), strict=True):
+            operation, index = info.name.rsplit(":", 1)
+            place.oper, place.index = api.operation_by_name(graph, operation.encode()), int(index)
+            if not place.oper:
+                raise RuntimeError(f"The graph has no operation {operation}.")
+
+
+class Session:
+    """Any number of threads may call `run` at once. TensorFlow's failures are RuntimeErrors."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._process = os.getpid()
+        with host_process.left_undisturbed():
+            api = self._api = _c_api()
+            self._graph = api.new_graph()
+            options, meta_graph = api.new_session_options(), api.new_buffer()
+            try:
+                config = _config(threads)
+                api.call(api.set_config, options, config, len(config))
+                tags = (ctypes.c_char_p * 1)(b"serve")
+                arguments = (options, None, os.fsencode(folder), tags, 1, self._graph, meta_graph)
+                self._session = api.call(api.load_session, *arguments)
+                definitions = MetaGraphDef.FromString(meta_graph.contents.read()).signature_def
+            except RuntimeError:
+                api.delete_graph(self._graph)
+                raise
+            finally:
+                api.delete_session_options(options)
+                api.delete_buffer(meta_graph)
+        # Not at exit, when a daemon thread may still be running the model.
+        weakref.finalize(self, _delete, api, self._session, self._graph, os.getpid()).atexit = False
+        self.signatures = {name: d for name, d in definitions.items() if not name.startswith("__")}
+        self._prepared: dict[tuple[str, str], tuple[_Tensors, _Tensors]] = {}
+
+    @property
+    def has_threads(self) -> bool:
+        """False in a forked child, which inherits the session but none of its threads."""
+        return os.getpid() == self._process
+
+    def run(
+        self, signature: str, columns: Mapping[str, Strings], skip: str, inline: bool
+    ) -> Outputs:
+        """Gives every output but `skip`. An `inline` run uses only the caller's thread."""
+        api = self._api
+        feeds, fetches = self._prepared.get((signature, skip)) or self._prepare(signature, skip)
+        fed = (ctypes.c_void_p * len(feeds.names))()
+        fetched = (ctypes.c_void_p * len(fetches.names))()
+        with host_process.no_fork:
+            try:
+                fed[:] = [self._string_tensor(columns[name]) for name in feeds.names]
+                api.call(
+                    api.session_run,
+                    *(self._session, _ON_CALLERS_THREAD if inline else None),
+                    *(feeds.places, fed, len(fed)),
+                    *(fetches.places, fetched, len(fetched)),
+                    *(None, 0, None),
+                )
+                arrays = map(self._array, fetched[:], fetches.dtypes, fetches.shapes)
+                return dict(zip(fetches.names, arrays, strict=True))
+            finally:
+                for tensor in fed[:] + fetched[:]:
+                    api.delete_tensor(tensor)
+
+    def _prepare(self, signature: str, skip: str) -> tuple[_Tensors, _Tensors]:
+        definition = self.signatures[signature]
+        wanted = {
+            name: definition.outputs[name] for name in sorted(definition.outputs.keys() - {skip})
+        }
+        self._prepared[signature, skip] = (
+            _Tensors(self._api, self._graph, definition.inputs),
+            _Tensors(self._api, self._graph, wanted),
+        )
+        return self._prepared[signature, skip]
+
+    def _string_tensor(self, strings: Strings) -> int:
+        cells = strings.cells.tobytes()
+        rows = ctypes.c_int64(len(strings))
+        tensor = self._api.allocate_tensor(c_api.TF_STRING, rows, 1, len(cells))
+        ctypes.memmove(self._api.tensor_data(tensor), cells, len(cells))
+        return tensor
+
+    def _array(self, tensor: int, dtype: int, shape: list[int]) -> NDArray[Any]:
+        """A copy of the tensor. `shape` has -1 for the rows."""
+        address, size = self._api.tensor_data(tensor), self._api.tensor_byte_size(tensor)
+        content = ctypes.string_at(address, size)
+        if dtype != c_api.TF_STRING:
+            return np.frombuffer(bytearray(content), _DTYPES[dtype]).reshape(shape)
+        # Labels repeat, so each distinct one is read once.
+        cells = np.frombuffer(content, f"V{_STRING_BYTES}").tolist()
+        addresses = dict(
+            zip(cells, range(address or 0, (address or 0) + size, _STRING_BYTES), strict=True)
+        )
+        strings = {
+            cell: ctypes.string_at(self._api.string_data(at), self._api.string_size(at))
+            for cell, at in addresses.items()
+        }
+        return np.fromiter(map(strings.get, cells), object, len(cells))
+
+
+def _delete(api: c_api.CApi, session: int, graph: int, process: int) -> None:
+    if os.getpid() == process:  # A forked child would wait for ever for the threads to end.
+        with host_process.left_undisturbed():
+            api.call(api.delete_session, session)
+            api.delete_graph(graph)

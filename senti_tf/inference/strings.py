@@ -1,0 +1,47 @@
+"""Byte strings in the layout of a TensorFlow string tensor."""
+
+from __future__ import annotations
+
+import ctypes
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+_VIEW = 3  # the two low bits of a TF_TString that points at bytes it does not own
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Strings:
+    """Each row is a TF_TString: (size << 2 | _VIEW, address, 0). The bytes are never copied."""
+
+    cells: NDArray[np.int64]  # [rows, 3]
+    owner: object  # keeps the bytes alive
+
+    @classmethod
+    def from_offsets(cls, offsets: NDArray[Any], address: int, owner: object) -> Strings:
+        """Row i is the bytes from `address + offsets[i]` up to `address + offsets[i + 1]`."""
+        cells = np.zeros((len(offsets) - 1, 3), np.int64)
+        cells[:, 0] = (offsets[1:] - offsets[:-1]) << 2 | _VIEW
+        cells[:, 1] = offsets[:-1] + address
+        return cls(cells, owner)
+
+    @classmethod
+    def from_bytes(cls, rows: Sequence[bytes]) -> Strings:
+        joined = ctypes.c_char_p(b"".join(rows))
+        address = ctypes.c_void_p.from_buffer(joined).value or 0
+        if len(rows) == 1:  # NumPy's fixed costs would be a twentieth of the whole call
+            return cls(np.array([[len(rows[0]) << 2 | _VIEW, address, 0]], np.int64), joined)
+        return cls.from_offsets(np.cumsum([0, *map(len, rows)], dtype=np.int64), address, joined)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, rows: slice | NDArray[np.intp]) -> Strings:
+        return Strings(self.cells[rows], self.owner)
+
+    def to_numpy(self) -> NDArray[np.object_]:
+        rows = (ctypes.string_at(address, size >> 2) for size, address, _ in self.cells.tolist())
+        return np.fromiter(rows, object, len(self))
