@@ -39,6 +39,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         tables = result.score_table(), result.class_table(), result.confusion_table()
         print(
             printable("\n".join(result.notes)),
+            printable("\n".join(result.findings())),
             *map(aligned, tables),
             f"Ranges are 95% intervals. Calibration error: {result.calibration_error:.3f}.",
             sep="\n\n",

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from senti_tf.datasets.labelled import Example, LabelledSource, open_labelled, require_classes
-from senti_tf.evaluation.scorecard import Mistake, Scorecard
-from senti_tf.evaluation.strongest import Strongest
+from senti_tf.evaluation.mistakes import Mistakes
+from senti_tf.evaluation.scorecard import Scorecard
 from senti_tf.inference.batch_scoring import settle_topics
 from senti_tf.inference.model_argument import as_predictor, model_name
 from senti_tf.reports.pages import check_report_path
@@ -23,7 +23,6 @@ from senti_tf.tables.options import ReadOptions
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-WORST_ERRORS = 25
 _ROWS_A_CALL = 16_384
 
 
@@ -68,7 +67,7 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
     with_topics = source.has_topics and source.table.topic_column is not None
     golds, votes = [], []
     members: dict[str, list[NDArray[np.intp]]] = {}
-    worst = Strongest[Mistake](WORST_ERRORS)
+    mistakes = Mistakes(classes)
     for examples in _batches(source):
         texts, topics, labels, _ = zip(*examples, strict=True)
         asked = topics if with_topics else None
@@ -79,20 +78,15 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
         if len(model.members) > 1:
             for name, own in model.predict_members(texts, asked).items():
                 members.setdefault(name, []).append(own[:, columns].argmax(1))
-
-        predicted, surprise = probabilities.argmax(1), -probabilities[np.arange(len(gold)), gold]
-        for row in np.flatnonzero(predicted != gold).tolist():
-            if surprise[row] > worst.floor:
-                text, topic, label, line = examples[row]
-                answer = classes[predicted[row]], float(probabilities[row].max())
-                worst.add(float(surprise[row]), text, Mistake(line, text, topic, label, *answer))
+        mistakes.add(examples, gold, probabilities)
     return Scorecard(
         source.name,
         classes,
         np.concatenate(golds),
         np.concatenate(votes),
         {name: np.concatenate(parts) for name, parts in members.items()},
-        worst.items(),
+        mistakes.worst(),
+        mistakes.kinds(),
         list(_notes(source, model, classes, with_topics)),
     )
 
@@ -116,6 +110,7 @@ def _notes(
 ) -> Iterator[str]:
     toward = ", each toward its topic," if with_topics else ""
     yield f"{len(source):,} rows{toward} scored by the model {model_name(model)}."
+    yield f'The gold labels come from the column "{source.table.label_column}".'
     if len(classes) < len(model.classes):
         yield "The gold labels are {} and {}, so the model chose between those two.".format(
             *classes

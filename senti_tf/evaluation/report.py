@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from senti_tf.evaluation import metrics
-from senti_tf.evaluation.scorecard import Mistake, Scorecard
+from senti_tf.evaluation.mistakes import Mistake
+from senti_tf.evaluation.scorecard import Scorecard
 from senti_tf.reports import plots
 from senti_tf.reports.pages import write_page
 from senti_tf.reports.text_table import TextTable
+from senti_tf.text.patterns import MAX_CHARACTERS
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-# Each word costs a pass over the whole text, so a longer text is shown cut and unshaded.
-_MAX_WORDS, _MAX_CHARACTERS = 250, 2500
+_MOST_EXAMPLES = 30  # shared among the kinds of error, which a model of many classes has plenty of
+_MOST_WORDS = 120  # of an example
+_CUT = ("[…]", 0.0)
 _FAINT_EFFECT = 0.2  # a text's strongest word gets the full shade only from here up
 
 
@@ -29,6 +32,8 @@ def write_evaluation_report(result: Scorecard, model: Predictor, path: str | Pat
         for i in present
     ]
     bins = metrics.calibration_bins(result.gold, result.probabilities)
+    kinds = result.error_kinds[:_MOST_EXAMPLES]
+    each = _MOST_EXAMPLES // max(1, len(kinds))
     write_page(
         "evaluation.html",
         path,
@@ -44,7 +49,10 @@ def write_evaluation_report(result: Scorecard, model: Predictor, path: str | Pat
         disagreement=_disagreement(result),
         unanimity=_unanimity(result),
         has_score={"positive", "negative"} <= set(model.classes),
-        mistakes=[(mistake, _shaded_words(mistake, model)) for mistake in result.worst_errors],
+        kinds=[
+            (kind, [(mistake, _shaded_words(mistake, model)) for mistake in kind.examples[:each]])
+            for kind in kinds
+        ],
     )
 
 
@@ -73,10 +81,20 @@ def _unanimity(result: Scorecard) -> TextTable:
 
 
 def _shaded_words(mistake: Mistake, model: Predictor) -> list[tuple[str, float]]:
-    """Each word with its effect, scaled to lie in [-1, 1]."""
-    text = mistake.text
-    if len(text) > _MAX_CHARACTERS or len(text.split()) > _MAX_WORDS:
-        return [(f"{text[:600]}… (too long to shade)", 0)]
-    (effects,) = model.explain([text], [mistake.topic] if mistake.topic else None)
-    scale = max([_FAINT_EFFECT, *(abs(effect) for _, effect in effects)])
-    return [(word, float(effect) / scale) for word, effect in effects]
+    """Each word with its effect, scaled to lie in [-1, 1]. A long text is cut to what matters."""
+    topics = [mistake.topic] if mistake.topic else None
+    (effects,) = model.explain([mistake.text[:MAX_CHARACTERS]], topics)
+    sizes = np.abs([effect for _, effect in effects])
+    start = 0
+    if len(effects) > _MOST_WORDS:
+        # The window's peak puts the strongest words in the middle, with their context around them.
+        start = int(np.convolve(sizes**2, np.bartlett(_MOST_WORDS), "same").argmax())
+        start = min(max(0, start - _MOST_WORDS // 2), len(effects) - _MOST_WORDS)
+    stop = start + _MOST_WORDS
+    scale = sizes.max(initial=_FAINT_EFFECT)
+    goes_on = stop < len(effects) or len(mistake.text) > MAX_CHARACTERS
+    return [
+        *([_CUT] if start else []),
+        *((word, effect / scale) for word, effect in effects[start:stop]),
+        *([_CUT] if goes_on else []),
+    ]

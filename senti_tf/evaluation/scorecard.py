@@ -4,27 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from senti_tf.evaluation import metrics
+from senti_tf.evaluation.mistakes import ErrorKind, Mistake
 from senti_tf.reports.text_table import TextTable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _TITLES = {"accuracy": "Accuracy", "recall": "Recall", "macro_f1": "Macro-F1", "f1_pn": "F1-PN"}
-
-
-class Mistake(NamedTuple):
-    line: int
-    text: str
-    topic: str
-    gold: str
-    predicted: str
-    confidence: float  # the probability of `predicted`
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -37,6 +29,7 @@ class Scorecard:
     probabilities: NDArray[np.float32]  # [rows, classes]
     members: dict[str, NDArray[np.intp]]  # each one's labels; empty for a lone network
     worst_errors: list[Mistake]
+    error_kinds: list[ErrorKind]  # the commonest first
     notes: list[str]  # what a reader must know about how the rows were scored
 
     @functools.cached_property
@@ -56,9 +49,20 @@ class Scorecard:
     def calibration_error(self) -> float:
         return metrics.calibration_error(self.gold, self.probabilities)
 
+    def findings(self) -> list[str]:
+        """In plain sentences: the accuracy, the majority baseline and the commonest error."""
+        rows, right = len(self.gold), int(self.confusion.trace())
+        label, majority_rows = self.classes[self._majority], self.confusion[self._majority].sum()
+        verdict = "" if right > majority_rows else " The model does not beat it."
+        return [
+            f"The model is right on {right:,} of {rows:,} rows ({right / rows:.1%}).",
+            f'The majority baseline reads no text and always answers "{label}", the commonest gold '
+            f"label. It is right on {majority_rows / rows:.1%}.{verdict}",
+            *self._commonest_error(),
+        ]
+
     def to_dict(self) -> dict[str, Any]:
         """What `senti-tf evaluate --json` prints."""
-        majority = int(self.confusion.sum(1).argmax())
         per_class = zip(*metrics.class_scores(self.confusion), self.confusion.sum(1), strict=True)
         return {
             "n": len(self.gold),
@@ -72,8 +76,8 @@ class Scorecard:
             "confusion": self.confusion.tolist(),
             "members": {name: self._scored(labels) for name, labels in self.members.items()},
             "majority_baseline": {
-                "label": self.classes[majority],
-                **self._scored(np.full_like(self.gold, majority)),
+                "label": self.classes[self._majority],
+                **self._scored(np.full_like(self.gold, self._majority)),
             },
             "notes": self.notes,
         }
@@ -112,6 +116,22 @@ class Scorecard:
     def __repr__(self) -> str:
         scores = ", ".join(f"{name}={value:.3f}" for name, value in self.scores.items())
         return f"Scorecard(n={len(self.gold)}, {scores})"
+
+    @property
+    def _majority(self) -> int:
+        return int(self.confusion.sum(1).argmax())
+
+    def _commonest_error(self) -> list[str]:
+        if not self.error_kinds:
+            return []
+        first, *others = self.error_kinds
+        errors = sum(kind.rows for kind in self.error_kinds)
+        is_tied = any(kind.rows == first.rows for kind in others)
+        opening = "One of the commonest errors" if is_tied else "The commonest error"
+        return [
+            f'{opening} is to answer "{first.predicted}" where the gold label is "{first.gold}": '
+            f"{first.rows:,} of {errors:,} errors ({first.rows / errors:.0%})."
+        ]
 
     def _confusion(self, predicted: NDArray[np.intp]) -> metrics.Counts:
         return metrics.confusion_matrix(self.gold, predicted, len(self.classes))

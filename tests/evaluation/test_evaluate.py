@@ -8,6 +8,7 @@ from sklearn import metrics as reference
 
 import senti_tf
 from senti_tf.evaluation import evaluate as module
+from senti_tf.evaluation import mistakes
 
 TEXTS = ["good day", "bad day", "a day", "good good good", "bad, then good good", "a night", "bad"]
 GOLD = ["positive", "negative", "neutral", "negative", "neutral", "negative", "negative"]
@@ -87,10 +88,11 @@ def test_batches_change_nothing_and_the_worst_errors_come_first(model, monkeypat
         (6, "negative"),
     ]
     monkeypatch.setattr(module, "_ROWS_A_CALL", 3)
-    monkeypatch.setattr(module, "WORST_ERRORS", 2)
+    monkeypatch.setattr(mistakes, "WORST_ERRORS", 2)
     batched = senti_tf.evaluate(TEXTS * 2, model, labels=GOLD * 2)
     assert batched.to_dict() == whole.to_dict()
     assert batched.worst_errors == whole.worst_errors[:2]
+    assert batched.error_kinds == whole.error_kinds
 
 
 @pytest.mark.parametrize(

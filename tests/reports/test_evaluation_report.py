@@ -20,9 +20,9 @@ def test_evaluation_report_shows_markup_as_text(browser, model, tmp_path):
     assert browser.title == "Evaluation of <b>posts.csv"
     assert shown(browser, ".matrix thead th") == ["", *model.classes]
     assert shown(browser, ".matrix td") == list("101010100")
-    first, second = shown(browser, "#errors td.post")
-    assert first == f"Toward {MARKUP}: good {MARKUP}"
-    assert second.endswith("(too long to shade)")
+    assert shown(browser, "#errors h3")[0] == "Gold negative, answered positive"
+    assert shown(browser, "#errors .words")[0].strip() == f"good {MARKUP}"
+    assert shown(browser, "#errors footer b") == [MARKUP]
     shades = [
         mark.value_of_css_property("background-color")
         for mark in browser.find_elements("css selector", "#errors mark")[:2]
@@ -30,3 +30,40 @@ def test_evaluation_report_shows_markup_as_text(browser, model, tmp_path):
     assert shades[0] == "rgba(0, 114, 178, 0.5)"
     assert shades[1].endswith(", 0)")
     assert "75.0%" in shown(browser, "td")  # the optimist agrees with the model on one row of four
+
+
+def test_the_findings_and_each_kind_of_error(browser, model, tmp_path):
+    long = "word " * 200 + "bad " + "word " * 200
+    rows = [(f"good good {i}", "negative") for i in range(30)]
+    rows += [(f"day {i}", "positive") for i in range(40)] + [
+        (long, "neutral"),
+        ("a day", "neutral"),
+    ]
+    frame = pd.DataFrame(rows, columns=["text", "verdict"])
+    senti_tf.evaluate(frame, model, label_column="verdict", report=tmp_path / "r.html")
+
+    open_report(browser, tmp_path / "r.html", plots=2)
+    assert 'from the column "verdict"' in shown(browser, "body")[0]
+    assert shown(browser, "#findings li") == [
+        "The model is right on 1 of 72 rows (1.4%).",
+        'The majority baseline reads no text and always answers "positive", the commonest gold '
+        "label. It is right on 55.6%. The model does not beat it.",
+        'The commonest error is to answer "neutral" where the gold label is "positive": '
+        "40 of 71 errors (56%).",
+    ]
+    assert shown(browser, "#errors h3") == [
+        "Gold positive, answered neutral",
+        "Gold negative, answered positive",
+        "Gold neutral, answered negative",
+    ]
+    *examples, cut = (text.split() for text in shown(browser, "#errors .words"))
+    assert [words[0] for words in examples] == ["day"] * 5 + ["good"] * 5
+    assert (cut[0], cut[-1], len(cut)) == ("[…]", "[…]", 122)
+    assert "bad" in cut[55:66]
+
+
+def test_a_report_without_errors(browser, model, tmp_path):
+    senti_tf.evaluate(["good", "bad"], model, labels=["pos", "neg"], report=tmp_path / "r.html")
+    open_report(browser, tmp_path / "r.html", plots=2)
+    assert len(shown(browser, "#findings li")) == 2
+    assert "The model made none." in shown(browser, "p")
