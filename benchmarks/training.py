@@ -43,7 +43,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from benchmarks.plain_paper import plain_cnn, plain_lstm
     from senti_tf.datasets import records
     from senti_tf.models.blueprint import Blueprint
-    from senti_tf.models.networks import build_network
+    from senti_tf.models.registry import build_network
     from senti_tf.presets import PRESETS
     from senti_tf.stages.request import Request
     from senti_tf.stages.wiring import Pipeline
@@ -71,8 +71,6 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     blueprint = Blueprint(classes, flags.words, config.embedding_dim)
     for member, build_plain in (("cnn", plain_cnn), ("lstm", plain_lstm)):
         network = build_network(member, config, blueprint)
-        table = np.random.default_rng(0).uniform(-0.25, 0.25, (flags.words, config.embedding_dim))
-        network.get_layer("embedding").set_table(table)
         weights = np.ones((len(records.KINDS), len(classes)))
         learner = Learner(network, config, stream.element_spec, np.zeros(0), weights, len(packed))
         plain = build_plain(flags.words)

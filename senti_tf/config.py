@@ -9,13 +9,14 @@ from typing import Any
 
 from senti_tf.errors import UserError
 
-NETWORKS = ("cnn", "lstm", "gru")
-_OPTIMIZERS = ("adadelta", "rmsprop", "adam")
+MEMBER_NAMES = ["cnn", "lstm", "gru", "bayes"]  # `models.register_member` adds to these
+OPTIMIZERS = ("adadelta", "rmsprop", "adam")
 _METRICS = ("auto", "f1_pn", "recall", "macro_f1", "accuracy")
+_REGISTER_FIRST = " To train, fine-tune or `load_keras` a member of your own, first call `senti_tf.models.register_member` in the same program."
 
 
 def _field(default: Any, group: str, about: str, **limits: Any) -> Any:
-    """A stage names the groups that it reads. `limits` may hold low, high and choices."""
+    """A stage names the groups that it reads. `limits` may hold low, high, choices and advice."""
     return dataclasses.field(default=default, metadata={"group": group, "about": about, **limits})
 
 
@@ -25,7 +26,7 @@ class Config:
 
     # fmt: off
     seed: int = _field(1, "seed", "Makes a run repeatable.", high=2**31 - 1)
-    members: tuple[str, ...] = _field(("cnn", "lstm", "bayes"), "members", "Who votes.", choices=(*NETWORKS, "bayes"))
+    members: tuple[str, ...] = _field(("cnn", "lstm", "bayes"), "members", "Who votes.", choices=MEMBER_NAMES, advice=_REGISTER_FIRST)
     use_topics: bool = _field(True, "examples", "Train a topic model when the data has topics.")
     val_share: float = _field(0.12, "examples", "Share of rows held out when there is no --val.", low=0.01, high=0.5)
     distant_size: int = _field(200_000, "examples", "Distant texts to sample, evenly by class.", low=2)
@@ -49,7 +50,7 @@ class Config:
     cnn_max_tokens: int = _field(56, "cnn", "Tokens that the CNN reads; 0 for all.")
     cnn_dropout: float = _field(0.5, "cnn", "Dropout after pooling.", high=0.99)
     cnn_max_norm: float = _field(3.0, "cnn", "Largest L2 norm of a class's weights; 0 for no limit.")
-    cnn_optimizer: str = _field("adadelta", "cnn", "The CNN's optimiser.", choices=_OPTIMIZERS)
+    cnn_optimizer: str = _field("adadelta", "cnn", "The CNN's optimiser.", choices=OPTIMIZERS)
     cnn_learning_rate: float = _field(1.0, "cnn", "The CNN's learning rate.")
     lstm_units: int = _field(300, "lstm", "Cells in each direction. The GRU shares every lstm_ setting.", low=1)
     lstm_bidirectional: bool = _field(False, "lstm", "Read backwards as well.")
@@ -57,7 +58,7 @@ class Config:
     lstm_window: int = _field(0, "lstm", "With max pooling, read long texts in pieces of this many tokens.")
     lstm_gradient_clip: float = _field(100.0, "lstm", "Limit on the gradient inside the gates; 0 for none.")
     lstm_dropout: float = _field(0.0, "lstm", "Dropout before the head.", high=0.99)
-    lstm_optimizer: str = _field("rmsprop", "lstm", "The LSTM's optimiser.", choices=_OPTIMIZERS)
+    lstm_optimizer: str = _field("rmsprop", "lstm", "The LSTM's optimiser.", choices=OPTIMIZERS)
     lstm_learning_rate: float = _field(0.01, "lstm", "The LSTM's learning rate.")
     lstm_warm_rate_scale: float = _field(1.0, "lstm", "As warm_rate_scale, and on top of it, for the LSTM alone.")
     bayes_dim: int = _field(100, "bayes", "Size of the skip-gram vectors.", low=1)
@@ -126,7 +127,8 @@ class Config:
 def _check(field: dataclasses.Field[Any], value: Any) -> None:
     if choices := field.metadata.get("choices"):
         if value not in choices:
-            raise UserError(f'{field.name} is "{value}". Use one of: {", ".join(choices)}.')
+            advice = field.metadata.get("advice", "")
+            raise UserError(f'{field.name} is "{value}". Use one of: {", ".join(choices)}.{advice}')
         return
     low, high = field.metadata.get("low", 0), field.metadata.get("high", math.inf)
     if not isinstance(value, int | float) or not low <= value <= high:

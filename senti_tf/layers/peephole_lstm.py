@@ -5,11 +5,11 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from senti_tf.layers.packed.recurrence import PackedRecurrence, State
+from senti_tf.layers.clipped_cell import ClippedCell, State
 
 
 @keras.saving.register_keras_serializable("senti_tf")
-class PeepholeLSTM(PackedRecurrence):
+class PeepholeLSTMCell(ClippedCell):
     """An LSTM with peepholes, whose gradient is clipped inside the gates:
 
     [zi, zf, zc, zo] = x W + h U + b        the gradient of this sum is clamped
@@ -20,19 +20,19 @@ class PeepholeLSTM(PackedRecurrence):
     """
 
     gates = 4
-    states = 2
+    state_count = 2
 
-    def build(self, vectors_shape: Any) -> None:
-        super().build(vectors_shape)
+    def build(self, input_shape: Any) -> None:
+        super().build(input_shape)
         self.peepholes = self.add_normal_weight("peepholes", 3, self.units)
 
     def step_weights(self) -> list[tf.Tensor]:
         return [*super().step_weights(), *tf.unstack(self.peepholes.value)]
 
-    def step(self, inputs: tf.Tensor, state: State, *weights: tf.Tensor) -> State:
+    def step(self, projected: tf.Tensor, state: State, *weights: tf.Tensor) -> State:
         hidden, cell = state
         recurrent_kernel, peep_in, peep_forget, peep_out = weights
-        stacked = self.clip_gradient(inputs + hidden @ recurrent_kernel)
+        stacked = self.clip_gradient(projected + hidden @ recurrent_kernel)
         to_input, to_forget, to_cell, to_output = tf.split(stacked, 4, axis=1)
         input_gate = tf.sigmoid(to_input + cell * peep_in)
         forget_gate = tf.sigmoid(to_forget + cell * peep_forget)

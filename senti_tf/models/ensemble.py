@@ -7,16 +7,16 @@ import keras
 from numpy.typing import NDArray
 
 from senti_tf.config import Config
+from senti_tf.layers.packed.topic_vector import PackedTopicVector
 from senti_tf.layers.soft_vote import SoftVote, Vote
-from senti_tf.layers.topic_vector import TopicVector
 from senti_tf.models import weights
 from senti_tf.models.bayes import build_bayes
 from senti_tf.models.blueprint import Blueprint, apply, integer_inputs
-from senti_tf.models.networks import build_network
+from senti_tf.models.registry import NETWORKS, build_network
 
 
-def topic_vector_layer(table: NDArray[Any]) -> TopicVector:
-    layer = TopicVector(*table.shape, name="topic_vector")
+def topic_vector_layer(table: NDArray[Any]) -> PackedTopicVector:
+    layer = PackedTopicVector(*table.shape, name="topic_vector")
     layer.build()
     layer.table.assign(table)
     return layer
@@ -32,12 +32,13 @@ def build_ensemble(
     """Gives `probabilities` [batch, classes], `members` and `logits` [batch, members, classes]."""
     members = []
     for name, trained in member_weights.items():
-        if name == "bayes":
-            member = build_bayes(config, trained)
+        if name in NETWORKS:
+            member = build_network(
+                name, config, blueprint, forward_only=True, compact=config.compact
+            )
         else:
-            member = build_network(name, config, blueprint, config.compact)
+            member = build_bayes(config, trained)
         weights.assign(member, trained)
-        member.trainable = False
         members.append(member)
 
     taken = {name for member in members for name in member.input}

@@ -7,6 +7,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
+from senti_tf.layers.packed.padded_body import PaddedBody
 from senti_tf.layers.packed.word_embedding import WordEmbedding
 
 Weights = dict[str, NDArray[Any]]
@@ -17,10 +18,11 @@ FILE_NAME = "weights.npz"
 def variables(model: keras.Model) -> dict[str, keras.Variable]:
     """The variables of a model's own layers, leaving out any model inside it."""
     return {
-        f"{layer.name}__{weight.name}": weight
+        # The names in a custom member may repeat, or differ each time that it is built.
+        f"{layer.name}__{number if isinstance(layer, PaddedBody) else weight.name}": weight
         for layer in model.layers
         if not isinstance(layer, keras.Model)
-        for weight in layer.weights
+        for number, weight in enumerate(layer.weights)
     }
 
 

@@ -5,7 +5,6 @@ Outputs `weights.npz`.
 
 import dataclasses
 
-import keras
 import numpy as np
 import tensorflow as tf
 
@@ -59,7 +58,6 @@ def _class_map(
 
 
 def run(job: Job) -> None:
-    keras.utils.set_random_seed(job.config.seed)
     blueprint = Blueprint.load(job.inputs["blueprint"])
     trained = read_weights(job.inputs["base"], job.options["member"])
     trained[weights.TABLE] = _with_new_words(job, trained[weights.TABLE])

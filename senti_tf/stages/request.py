@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from senti_tf.config import NETWORKS, Config
+from senti_tf.config import Config
 from senti_tf.errors import UserError
 from senti_tf.inference.manifest import Manifest
+from senti_tf.models.registry import NETWORKS
 from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 

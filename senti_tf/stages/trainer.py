@@ -15,7 +15,8 @@ import tensorflow as tf
 from senti_tf.datasets import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
-from senti_tf.models.networks import build_network, config_group
+from senti_tf.models.network import Training
+from senti_tf.models.registry import NETWORKS, build_network
 from senti_tf.stages.runner import Job
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import selection
@@ -57,7 +58,7 @@ def _batches(job: Job, batch_size: int, skip: int) -> tf.data.Dataset:
     return batches.skip(skip).map(records.parse_ids).prefetch(4)
 
 
-def _starting_model(job: Job, blueprint: Blueprint) -> keras.Model:
+def _starting_model(job: Job, blueprint: Blueprint, training: Training) -> keras.Model:
     adapt = job.config.adapt_vectors and "pretrained" in job.inputs
     basis = np.load(job.inputs["pretrained"]).astype(np.float32) if adapt else np.zeros((0, 0))
     units = job.config.distil_adapter_units if job.options["split"] == "soft" else 0
@@ -73,20 +74,15 @@ def _starting_model(job: Job, blueprint: Blueprint) -> keras.Model:
         weights.assign(model, weights.load(job.inputs["weights"]))
     else:
         table = np.load(job.inputs["embedding"])
-        if job.options["member"] == "cnn" and job.config.cnn_vector_std:
-            table *= job.config.cnn_vector_std / table.std()
+        if training.vector_std:
+            table *= training.vector_std / table.std()
         embedding.set_table(table)
     return model
 
 
-def _warm_rate_scale(job: Job) -> float:
-    is_recurrent = config_group(job.options["member"]) == "lstm"
-    return job.config.warm_rate_scale * (job.config.lstm_warm_rate_scale if is_recurrent else 1)
-
-
 def run(job: Job) -> None:
     config = job.config
-    keras.utils.set_random_seed(config.seed)
+    training = NETWORKS[job.options["member"]].training(config)
     blueprint = Blueprint.load(job.inputs["blueprint"])
     counts = records.counts(job.inputs["rows"])
     epochs, epoch_size, batch_size = _schedule(job)
@@ -103,14 +99,15 @@ def run(job: Job) -> None:
     )
     is_gold = job.options["split"] == "train"
     balance = (config.balance, config.topic_balance) if is_gold else (0, 0)
+    is_warm = is_gold and "weights" in job.inputs
     learner = Learner(
-        _starting_model(job, blueprint),
+        _starting_model(job, blueprint, training),
         config,
         validation.element_spec,
         np.load(job.inputs["topics"]),
         selection.class_weights(counts, *balance),
         total_steps=epochs * course.steps_per_epoch,
-        rate_scale=_warm_rate_scale(job) if is_gold and "weights" in job.inputs else 1.0,
+        rate_scale=config.warm_rate_scale * training.warm_rate_scale if is_warm else 1.0,
         distilling=job.options["split"] == "soft",
     )
     with open_board(job.logs) as board:

@@ -7,7 +7,7 @@ from pathlib import Path
 from senti_tf.datasets import vectors
 from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
-from senti_tf.models.networks import config_group
+from senti_tf.models.registry import NETWORKS
 from senti_tf.stages import (
     bayes_trainer,
     evaluator,
@@ -113,29 +113,33 @@ class Pipeline:
     def train_member(self, member: str, data: Paths) -> Path:
         """Returns the file of its final weights."""
         run = self._runner.run
-        if member == "bayes":
+        if member not in NETWORKS:
             inputs = {"rows": data["train"], "blueprint": data["blueprint"]}
             output = run(
                 Stage("Trainer/bayes", bayes_trainer.run, bayes_trainer.CONFIG_GROUPS, inputs)
             )
             return output / weights.FILE_NAME
 
+        network = NETWORKS[member]
+        declared = {"member": member, **network.settings}
         shared = _pick(data, "blueprint", "vocabulary", "topics")
         start = _pick(data, "embedding")
         if self._request.base:
             inputs = shared | self._given | _pick(data, "train")
-            groups = [*importer.CONFIG_GROUPS, config_group(member)]
-            output = run(
-                Stage(f"Importer/{member}", importer.run, groups, inputs, {"member": member})
-            )
+            groups = [*importer.CONFIG_GROUPS, *network.config_groups]
+            output = run(Stage(f"Importer/{member}", importer.run, groups, inputs, declared))
             start = {"weights": output / weights.FILE_NAME}
         for split in _pick(data, *_PHASES):
             inputs = shared | start | _pick(data, "val", "pretrained") | {"rows": data[split]}
             if split == "train" and "soft" in data and self._request.config.replay:
                 inputs["replay"] = data["soft"]
             title = f"{_PHASES[split]}/{member}"
-            groups = [*trainer.CONFIG_GROUPS, *trainer.GROUPS_BY_SPLIT[split], config_group(member)]
-            options = {"member": member, "split": split, "title": title}
+            groups = [
+                *trainer.CONFIG_GROUPS,
+                *trainer.GROUPS_BY_SPLIT[split],
+                *network.config_groups,
+            ]
+            options = declared | {"split": split, "title": title}
             start = {
                 "weights": run(Stage(title, trainer.run, groups, inputs, options))
                 / weights.FILE_NAME

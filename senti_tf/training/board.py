@@ -47,7 +47,7 @@ class Board:
 
     def histograms(self, model: keras.Model, step: int) -> None:
         for name, variable in weights.variables(model).items():
-            if variable.trainable:
+            if variable.trainable and variable.ndim:
                 rows = tf.range(min(variable.shape[0], _HISTOGRAM_ROWS))
                 tf.summary.histogram(name.replace("__", "/"), tf.gather(variable.value, rows), step)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from senti_tf.config import Config
 from senti_tf.models.blueprint import apply
 from senti_tf.models.ensemble import topic_vector_layer
-from senti_tf.models.networks import config_group
+from senti_tf.models.registry import NETWORKS
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
 from senti_tf.training.optimizers import RowOptimizer, dense_optimizer, muon
 
@@ -37,9 +37,8 @@ class Learner:
         self._class_weights = tf.constant(class_weights, tf.float32)
         self._topic_vector = topic_vector_layer(topic_table) if topic_table.size else None
 
-        prefix = config_group(model.name)
-        rule = getattr(config, f"{prefix}_optimizer")
-        self._rate = getattr(config, f"{prefix}_learning_rate") * rate_scale
+        training = NETWORKS[model.name].training(config)
+        rule, self._rate = training.optimizer, training.learning_rate * rate_scale
         self._table = model.get_layer("embedding").table
         self._dense_weights = [w for w in model.trainable_weights if w is not self._table]
         muon_rate = config.distil_muon_rate if distilling else 0.0
@@ -107,6 +106,7 @@ class Learner:
         with tf.GradientTape() as tape:
             log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=dropout))
             loss = -tf.reduce_mean(tf.reduce_sum(targets * log_probabilities, axis=1))
+            loss += sum(self.model.losses)  # a custom member's regularisers
         by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
         self._dense.apply(dense, self._dense_weights)
         self._rows.apply(by_row, step, self._rate * share_of_rate)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from senti_tf.layers.packed.convolution import PooledConvolution
-from senti_tf.models.ensemble import topic_vector_layer
+from senti_tf.layers import PooledConvolution
+from senti_tf.layers.packed.convolution import PackedConvolution
 
 LENGTHS = [4, 0, 1, 9, 0]
 
@@ -30,7 +30,7 @@ def test_matches_numpy_with_gradients(width):
     rng = np.random.default_rng(width)
     vectors = rng.normal(size=(12, 3))
     index, positions = (rng.integers(0, high, sum(LENGTHS), np.int32) for high in (12, 4))
-    layer = PooledConvolution(width, filters=2, max_tokens=6, positions=4)
+    layer = PackedConvolution(PooledConvolution(width, filters=2, max_tokens=6), positions=4)
     layer.build(vectors.shape)
     weights = {weight.name: rng.normal(size=weight.shape) for weight in layer.weights}
     layer.set_weights(list(weights.values()))
@@ -48,21 +48,15 @@ def test_matches_numpy_with_gradients(width):
         assert np.sum(tf.convert_to_tensor(gradient) * direction) == pytest.approx(slope, abs=1e-3)
 
 
-def test_topic_vector_ignores_words_without_a_vector():
-    layer = topic_vector_layer(np.array([[0, 0], [2, 4], [4, 0]]))
-    found = layer(tf.constant([1, 0, 2, 0]), tf.constant([3, 0, 1]))
-    np.testing.assert_array_equal(found, [[3, 2], [0, 0], [0, 0]])
-
-
 @pytest.mark.parametrize(("width", "texts"), [(1, 100), (3, 88), (3, 1), (2, 0)])
-def test_a_frozen_layer_pools_in_pieces_to_the_same_result(width, texts):
+def test_a_forward_only_layer_pools_in_pieces_to_the_same_result(width, texts):
     rng = np.random.default_rng(0)
     lengths = rng.integers(0, 5, texts, np.int32)
     index, positions = (rng.integers(0, high, lengths.sum(), np.int32) for high in (12, 4))
     inputs = [tf.constant(x) for x in (rng.random((12, 3), np.float32), index, lengths, positions)]
-    layer = PooledConvolution(width, filters=2, positions=4)
+    layer = PackedConvolution(PooledConvolution(width, filters=2), positions=4)
     layer.build((12, 3))
     layer.set_weights([rng.normal(size=weight.shape) for weight in layer.weights])
     at_once = layer(*inputs)
-    layer.trainable = False
+    layer.forward_only = True
     np.testing.assert_array_equal(tf.function(layer)(*inputs), at_once)

@@ -5,18 +5,18 @@ import pytest
 import tensorflow as tf
 from scipy.special import expit
 
-from senti_tf.layers.clipped_gru import ClippedGRU
-from senti_tf.layers.peephole_lstm import PeepholeLSTM
+from senti_tf.layers import ClippedGRUCell, PeepholeLSTMCell
+from senti_tf.layers.packed.recurrence import PackedRNN
 
 LENGTHS = [3, 0, 7, 1, 5]
 UNITS = 4
 
 
-def make(kind, **settings):
+def make(kind, gradient_clip=0, **settings):
     rng = np.random.default_rng(0)
     vectors = rng.normal(size=(6, 3)).astype(np.float32)
     index, positions = (rng.integers(0, high, sum(LENGTHS), np.int32) for high in (6, 2))
-    layer = kind(UNITS, **settings)
+    layer = PackedRNN(kind(UNITS, gradient_clip), **settings)
     layer.build(vectors.shape)
     for weight in layer.weights:
         weight.assign(rng.normal(size=weight.shape) * 0.7)
@@ -53,7 +53,9 @@ def gru_steps(inputs, weights):
         yield hidden, None
 
 
-@pytest.mark.parametrize(("kind", "steps"), [(PeepholeLSTM, lstm_steps), (ClippedGRU, gru_steps)])
+@pytest.mark.parametrize(
+    ("kind", "steps"), [(PeepholeLSTMCell, lstm_steps), (ClippedGRUCell, gru_steps)]
+)
 @pytest.mark.parametrize("backwards", [False, True])
 def test_last_output(kind, steps, backwards):
     layer, arguments, weights, texts = make(kind, backwards=backwards)
@@ -67,7 +69,7 @@ def test_last_output(kind, steps, backwards):
 @pytest.mark.parametrize("backwards", [False, True])
 def test_max_over_windows_with_positions(backwards):
     layer, arguments, weights, texts = make(
-        PeepholeLSTM, backwards=backwards, pooling="max", window=3, positions=2
+        PeepholeLSTMCell, backwards=backwards, pooling="max", window=3, positions=2
     )
     expected = []
     for text in texts:
@@ -98,14 +100,18 @@ def lstm_gradients(texts, weights, limit, scale):
     return gradients
 
 
-def test_gradient_is_clipped_inside_the_gates():
-    layer, arguments, weights, texts = make(PeepholeLSTM, gradient_clip=0.5)
+@pytest.mark.parametrize("trainable", [True, False])
+def test_gradient_is_clipped_inside_the_gates(trainable):
+    layer, arguments, weights, texts = make(PeepholeLSTMCell, gradient_clip=0.5)
+    layer.trainable = trainable
+    variables = {weight.name: weight.value for weight in layer.weights}
 
     @tf.function
     def gradients():
         with tf.GradientTape() as tape:
+            tape.watch(variables)
             loss = 20 * tf.reduce_sum(layer(*arguments))
-        return tape.gradient(loss, {weight.name: weight.value for weight in layer.weights})
+        return tape.gradient(loss, variables)
 
     found = gradients()
     clipped, free = (lstm_gradients(texts, weights, limit, 20.0) for limit in (0.5, np.inf))

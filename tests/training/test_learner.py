@@ -3,7 +3,7 @@ import pytest
 import tensorflow as tf
 
 from senti_tf.models.blueprint import Blueprint
-from senti_tf.models.networks import build_network
+from senti_tf.models.registry import build_network
 from senti_tf.presets import PRESETS
 from senti_tf.training.learner import Learner
 
@@ -20,7 +20,6 @@ BATCH = {
 def test_only_a_student_ends_without_dropout(distilling, steps_with_dropout):
     config = PRESETS["fast"].changed({"embedding_dropout": 0.5, "word_dropout": 0})
     model = build_network("cnn", config, Blueprint(["a", "b"], vocabulary_size=5, embedding_dim=8))
-    model.get_layer("embedding").set_table(np.random.default_rng(0).normal(size=(5, 8)))
     spec = tf.nest.map_structure(tf.TensorSpec.from_tensor, BATCH)
     learner = Learner(model, config, spec, np.zeros(0), np.ones((1, 2)), 10, 1.0, distilling)
 

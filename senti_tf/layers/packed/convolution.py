@@ -1,4 +1,4 @@
-"""Kim's (2014) convolution with max-over-time pooling."""
+"""`PooledConvolution` on a packed batch."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,53 +6,32 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from senti_tf.layers.packed.position_bias import biases
-from senti_tf.layers.topic_vector import split_kernel
+from senti_tf.layers.kim_cnn import PooledConvolution
+from senti_tf.layers.packed.wrapper import PackedWrapper
 from senti_tf.text import packing
 
 _TEXTS_A_PIECE = 44
 
 
 @keras.saving.register_keras_serializable("senti_tf")
-class PooledConvolution(keras.layers.Layer):
-    """Gives float32 [batch, filters]:
+class PackedConvolution(PackedWrapper):
+    """Each distinct word is multiplied by the kernel once, and a window then only adds up rows.
 
-        max over t of relu(b + p[position of the middle word] + sum over k of x[t + k] W[k])
-
-    with `width - 1` zero rows at each end of a text. Each distinct word is multiplied by W once,
-    and a window then only adds up rows. `p` exists when `positions` is above 0. With
-    `topic_dim`, each x is a word's vector joined to its text's topic vector.
+    A window takes the position bias of its middle word.
     """
 
-    def __init__(
-        self,
-        width: int,
-        filters: int,
-        max_tokens: int = 0,
-        positions: int = 0,
-        topic_dim: int = 0,
-        **kwargs: Any,
-    ) -> None:
-        super().__init__(**kwargs)
-        self.width, self.filters = width, filters
-        self.max_tokens, self.positions, self.topic_dim = max_tokens, positions, topic_dim
-
-    def build(self, vectors_shape: Any) -> None:
-        shape = (vectors_shape[-1] + self.topic_dim, self.width * self.filters)
-        self.kernel = self.add_weight(shape, "glorot_uniform", name="kernel")
-        self.bias = self.add_weight((self.filters,), "zeros", name="bias")
-        if self.positions:
-            shape = (self.positions, self.filters)
-            self.position_bias = self.add_weight(shape, "zeros", name="position_bias")
+    def __init__(self, plain: PooledConvolution, **kwargs: Any) -> None:
+        super().__init__(plain, **kwargs)
+        self.width, self.features, self.max_tokens = plain.width, plain.filters, plain.max_tokens
 
     def call(
         self,
-        vectors: tf.Tensor,  # float32 [distinct, embed]
-        index: tf.Tensor,  # int32 [tokens]
-        lengths: tf.Tensor,  # int32 [batch]
-        token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
-        topic_vectors: tf.Tensor | None = None,  # float32 [distinct topics, topic_dim]
-        topic_index: tf.Tensor | None = None,  # int32 [batch]; None is a vector of zeros for all
+        vectors: tf.Tensor,
+        index: tf.Tensor,
+        lengths: tf.Tensor,
+        token_positions: tf.Tensor | None = None,
+        topic_vectors: tf.Tensor | None = None,
+        topic_index: tf.Tensor | None = None,
     ) -> tf.Tensor:
         starts = tf.cumsum(lengths, exclusive=True)
         if self.max_tokens:
@@ -63,7 +42,7 @@ class PooledConvolution(keras.layers.Layer):
         gap = self.width - 1
         window_rows = packing.row_ids(lengths + gap)
         places = tf.range(tf.size(index)) + gap * (packing.row_ids(lengths) + 1)
-        for_words, for_topics = split_kernel(self)
+        for_words, for_topics = self.split_kernel()
         if topic_index is None:
             projected, gap_rows = tf.pad(vectors, [[1, 0], [0, 0]]) @ for_words, 1
         else:
@@ -78,16 +57,16 @@ class PooledConvolution(keras.layers.Layer):
         if topic_index is not None:
             own_gaps = packing.pick(topic_index * self.width, window_rows)
             taps = [tf.maximum(tap, own_gaps) for tap in taps]
-        projected = tf.reshape(projected, [-1, self.filters])
+        projected = tf.reshape(projected, [-1, self.features])
         terms = [(projected, tap + k if k else tap) for k, tap in enumerate(taps)]
 
         codes = None
         if self.positions and token_positions is not None:
             middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
             codes = packing.pick(tf.pad(token_positions, [[0, 1]]), middles)
-        bias, by_position = biases(self, codes)
+        bias, by_position = self.biases(codes)
         if topic_index is not None:
-            whole = tf.reduce_sum(tf.reshape(by_topic, [-1, self.width, self.filters]), axis=1)
+            whole = tf.reduce_sum(tf.reshape(by_topic, [-1, self.width, self.features]), axis=1)
             bias += tf.gather(whole, topic_index) * tf.cast(lengths + gap > 0, tf.float32)[:, None]
         # The bias and the ReLU keep order, so they can wait until after the pooling.
         return tf.nn.relu(self._pool([*terms, *by_position], window_rows, lengths + gap) + bias)
@@ -95,7 +74,7 @@ class PooledConvolution(keras.layers.Layer):
     def _pool(self, terms: packing.Terms, rows: tf.Tensor, windows: tf.Tensor) -> tf.Tensor:
         """A few texts at a time keeps the sums in cache, but a loop's gradient is slow."""
         # Only a width of 1 can leave a text without a window.
-        if self.trainable or self.width == 1:
+        if not self.forward_only or self.width == 1:
             return packing.max_by_row(packing.sum_of_rows(terms), rows, windows)
         sizes = tf.math.segment_sum(windows, tf.range(tf.size(windows)) // _TEXTS_A_PIECE)
         rows_in_piece = rows % _TEXTS_A_PIECE
@@ -104,7 +83,7 @@ class PooledConvolution(keras.layers.Layer):
             sums = packing.sum_of_rows([(table, piece_of(index)) for table, index in terms])
             return tf.math.segment_max(sums, piece_of(rows_in_piece))
 
-        return packing.in_pieces(pool_piece, sizes, self.filters)
+        return packing.in_pieces(pool_piece, sizes, self.features)
 
     def _middles(
         self, starts: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor, no_token: tf.Tensor
@@ -114,7 +93,3 @@ class PooledConvolution(keras.layers.Layer):
         offsets = packing.ranges(tf.fill(tf.shape(lengths), -(gap // 2)), lengths + gap - gap // 2)
         offsets = tf.maximum(tf.minimum(offsets, packing.pick(lengths - 1, window_rows)), 0)
         return packing.pick(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
-
-    def get_config(self) -> dict[str, Any]:
-        names = ("width", "filters", "max_tokens", "positions", "topic_dim")
-        return super().get_config() | {name: getattr(self, name) for name in names}

@@ -1,89 +1,49 @@
-"""What the LSTM and the GRU share: stepping through a packed batch."""
+"""`keras.layers.RNN` for a packed batch."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 import keras
 import tensorflow as tf
 
-from senti_tf.layers.packed.position_bias import biases
-from senti_tf.layers.topic_vector import split_kernel
+from senti_tf.layers.clipped_cell import ClippedCell, State
+from senti_tf.layers.packed.wrapper import PackedWrapper
 from senti_tf.text import packing
 
-State = tuple[tf.Tensor, ...]
 
-
-class PackedRecurrence(keras.layers.Layer):
-    """Runs `step` over each text and gives float32 [batch, units].
+@keras.saving.register_keras_serializable("senti_tf")
+class PackedRNN(PackedWrapper):
+    """Runs a cell's `step` over each text.
 
     Texts are sorted by length, so step t works on just those that have a token t.
     `pooling` is "last", the last token's output, or "max". With "max", a `window` cuts long
-    texts into pieces that run side by side, which bounds the number of steps. With
-    `topic_dim`, a step reads a word's vector joined to its text's topic vector.
+    texts into pieces that run side by side, which bounds the number of steps.
     """
-
-    gates: ClassVar[int]
-    states: ClassVar[int]
 
     def __init__(
         self,
-        units: int,
-        gradient_clip: float = 0.0,
+        plain: ClippedCell,
         backwards: bool = False,
         pooling: str = "last",
         window: int = 0,
-        positions: int = 0,
-        topic_dim: int = 0,
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
-        self.units, self.gradient_clip, self.backwards = units, gradient_clip, backwards
-        self.pooling, self.window, self.positions = pooling, window, positions
-        self.topic_dim = topic_dim
-
-    def add_normal_weight(self, name: str, *shape: int) -> keras.Variable:
-        return self.add_weight(shape, keras.initializers.RandomNormal(stddev=0.1), name=name)
-
-    def build(self, vectors_shape: Any) -> None:
-        width = self.gates * self.units
-        self.kernel = self.add_normal_weight("kernel", vectors_shape[-1] + self.topic_dim, width)
-        self.recurrent_kernel = self.add_normal_weight("recurrent_kernel", self.units, width)
-        self.bias = self.add_weight((width,), "zeros", name="bias")
-        if self.positions:
-            self.position_bias = self.add_weight(
-                (self.positions, width), "zeros", name="position_bias"
-            )
-
-    def step_weights(self) -> list[tf.Tensor]:
-        """Read once, outside the loop, and handed to every step."""
-        return [tf.convert_to_tensor(self.recurrent_kernel.value)]
-
-    def step(self, inputs: tf.Tensor, state: State, *weights: tf.Tensor) -> State:
-        """`inputs` is x W + b, float32 [rows, gates * units]. The output is the first state."""
-        raise NotImplementedError
-
-    def clip_gradient(self, value: tf.Tensor) -> tf.Tensor:
-        """Leaves `value` alone, and clamps each element of the gradient that flows back to it."""
-        limit = self.gradient_clip
-
-        @tf.custom_gradient
-        def clipped(tensor: tf.Tensor) -> Any:
-            return tf.identity(tensor), lambda gradient: tf.clip_by_value(gradient, -limit, limit)
-
-        return clipped(value) if limit and self.trainable else value
+        super().__init__(plain, **kwargs)
+        self.features = plain.units
+        self.backwards, self.pooling, self.window = backwards, pooling, window
 
     def call(
         self,
-        vectors: tf.Tensor,  # float32 [distinct, embed]
-        index: tf.Tensor,  # int32 [tokens]
-        lengths: tf.Tensor,  # int32 [batch]
-        token_positions: tf.Tensor | None = None,  # int32 [tokens]; None is position 0 for all
-        topic_vectors: tf.Tensor | None = None,  # float32 [distinct topics, topic_dim]
-        topic_index: tf.Tensor | None = None,  # int32 [batch]; None is a vector of zeros for all
+        vectors: tf.Tensor,
+        index: tf.Tensor,
+        lengths: tf.Tensor,
+        token_positions: tf.Tensor | None = None,
+        topic_vectors: tf.Tensor | None = None,
+        topic_index: tf.Tensor | None = None,
     ) -> tf.Tensor:
         order, step_sizes = self._time_major(lengths)
         codes = None if token_positions is None else tf.gather(token_positions, order)
-        bias, by_position = biases(self, codes)
-        for_words, for_topics = split_kernel(self)
+        bias, by_position = self.biases(codes)
+        for_words, for_topics = self.split_kernel()
         by_word = (tf.nn.bias_add(vectors @ for_words, bias), tf.gather(index, order))
         rows, by_topic = packing.row_ids(lengths), None
         if topic_index is not None:
@@ -117,43 +77,43 @@ class PackedRecurrence(keras.layers.Layer):
     def _scan(
         self, terms: packing.Terms, by_topic: tf.Tensor | None, step_sizes: tf.Tensor
     ) -> tf.Tensor:
-        steps, weights = tf.size(step_sizes), self.step_weights()
+        cell = self.plain
+        steps, weights = tf.size(step_sizes), cell.step_weights()
 
         def by_step(width: int) -> tf.TensorArray:
             return tf.TensorArray(tf.float32, steps, infer_shape=False, element_shape=[None, width])
 
         # Gathered within its step, an input is still in cache, but that has a slow gradient.
-        if self.trainable:
-            gathered = by_step(self.gates * self.units)
+        if not self.forward_only:
+            gathered = by_step(cell.gates * cell.units)
             gathered = gathered.split(packing.sum_of_rows(terms), step_sizes)
         firsts = tf.cumsum(step_sizes, exclusive=True)[:, None]
-        state_shapes = tf.stack([step_sizes, tf.fill([steps], self.units)], axis=1)
+        state_shapes = tf.stack([step_sizes, tf.fill([steps], cell.units)], axis=1)
 
         def advance(time: tf.Tensor, state: State, outputs: tf.TensorArray) -> Any:
             shape = tf.gather(state_shapes, time)
-            if self.trainable:
-                inputs = gathered.read(time)
-            else:
+            if self.forward_only:
                 span = tf.gather(firsts, time), tf.slice(shape, [0], [1])
                 inputs = packing.sum_of_rows([(table, tf.slice(at, *span)) for table, at in terms])
+            else:
+                inputs = gathered.read(time)
             if by_topic is not None:
-                inputs += tf.slice(by_topic, [0, 0], shape * [1, self.gates])
+                inputs += tf.slice(by_topic, [0, 0], shape * [1, cell.gates])
             state = tuple(tf.slice(part, [0, 0], shape) for part in state)
-            state = self.step(inputs, state, *weights)
+            state = cell.step(inputs, state, *weights)
             return time + 1, state, outputs.write(time, state[0])
 
-        start = (tf.zeros([step_sizes[0], self.units]),) * self.states
-        state_invariants = (tf.TensorShape([None, None]),) * self.states
+        start = (tf.zeros([step_sizes[0], cell.units]),) * cell.state_count
+        state_invariants = (tf.TensorShape([None, None]),) * cell.state_count
         *_, outputs = tf.while_loop(
             lambda time, *_: time < steps,
             advance,
-            (0, start, by_step(self.units)),
+            (0, start, by_step(cell.units)),
             shape_invariants=(tf.TensorShape([]), state_invariants, tf.TensorShape(None)),
             parallel_iterations=1,
         )
-        return tf.reshape(outputs.concat(), [-1, self.units])
+        return tf.reshape(outputs.concat(), [-1, cell.units])
 
     def get_config(self) -> dict[str, Any]:
-        reading = ("backwards", "pooling", "window", "positions", "topic_dim")
-        names = ("units", "gradient_clip", *reading)
+        names = ("backwards", "pooling", "window")
         return super().get_config() | {name: getattr(self, name) for name in names}

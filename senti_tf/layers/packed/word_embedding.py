@@ -27,11 +27,12 @@ class WordEmbedding(keras.layers.Layer):
         compact: bool = False,
         basis_dim: int = 0,
         adapter_units: int = 0,
+        seed: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.words, self.dim, self.compact, self.basis_dim = words, dim, compact, basis_dim
-        self.adapter_units = adapter_units
+        self.adapter_units, self.seed = adapter_units, seed
 
     def build(self, input_shape: Any) -> None:
         shape = (self.words, self.dim)
@@ -39,15 +40,16 @@ class WordEmbedding(keras.layers.Layer):
             self.codes = self.add_weight(shape, "zeros", "int8", trainable=False, name="codes")
             self.scales = self.add_weight((self.words, 1), "ones", trainable=False, name="scales")
         else:
-            self.table = self.add_weight(shape, "zeros", name="table")
+            # As the paper starts a word that has no pretrained vector.
+            uniform = keras.initializers.RandomUniform(-0.25, 0.25, self.seed)
+            self.table = self.add_weight(shape, uniform, name="table")
         if self.basis_dim:
             basis_shape = (self.words, self.basis_dim)
             self.basis = self.add_weight(basis_shape, "zeros", trainable=False, name="basis")
             self.adapter = self.add_weight((self.basis_dim, self.dim), "zeros", name="adapter")
         if self.basis_dim and (units := self.adapter_units):
-            self.to_units = self.add_weight(
-                (self.basis_dim, units), "glorot_uniform", name="to_units"
-            )
+            glorot = keras.initializers.GlorotUniform(self.seed)
+            self.to_units = self.add_weight((self.basis_dim, units), glorot, name="to_units")
             self.from_units = self.add_weight((units, self.dim), "zeros", name="from_units")
 
     def call(self, ids: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
@@ -77,5 +79,5 @@ class WordEmbedding(keras.layers.Layer):
             self.table.assign(table)
 
     def get_config(self) -> dict[str, Any]:
-        names = ("words", "dim", "compact", "basis_dim", "adapter_units")
+        names = ("words", "dim", "compact", "basis_dim", "adapter_units", "seed")
         return super().get_config() | {name: getattr(self, name) for name in names}
