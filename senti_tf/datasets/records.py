@@ -73,8 +73,12 @@ def counts(folder: Path) -> NDArray[np.int64]:
 
 def shuffled(folder: Path, seed: int) -> tf.data.Dataset:
     """Serialized id rows without end, in a new order on each pass."""
-    rows = int(counts(folder).sum())
-    return serialized(folder).shuffle(min(rows, _LARGEST_SHUFFLE), seed).repeat()
+
+    # `Dataset.shuffle` would mix in any seed that the caller has given TensorFlow.
+    def shuffle(number: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+        return tf.random.experimental.stateless_shuffle(rows, tf.stack([seed, number]))
+
+    return serialized(folder).batch(_LARGEST_SHUFFLE).repeat().enumerate().map(shuffle).unbatch()
 
 
 def text_batches(folder: Path, batch_size: int = 4_096) -> Iterator[dict[str, tf.Tensor]]:
