@@ -24,7 +24,7 @@ Scores = NDArray[np.float32]
 PASSAGE_WORDS = 40
 _SENTENCE_ENDS = (".", "!", "?", "…")
 _CLAUSE_ENDS = (*_SENTENCE_ENDS, ",", ";")
-_CLAUSE_JOINS = {"and", *HARD_BREAKS}
+_CLAUSE_JOINS = {"and", "&", "&amp;", *HARD_BREAKS}
 
 
 def explain(
