@@ -45,6 +45,20 @@ def browser():
 
 
 @pytest.fixture
+def emulate(browser):
+    """`emulate(360)` makes the browser a phone of that width, until the test ends."""
+
+    def emulate(width, media=""):
+        size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": True}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
+
+    yield emulate
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+
+
+@pytest.fixture
 def saved(tmp_path):
     """Saves text or bytes under a name, and gives the path."""
 

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 import senti_tf
 from tests.reports.browsing import MARKUP, open_report, shown
@@ -67,3 +68,15 @@ def test_a_report_without_errors(browser, model, tmp_path):
     open_report(browser, tmp_path / "r.html", plots=2)
     assert len(shown(browser, "#findings li")) == 2
     assert "The model made none." in shown(browser, "p")
+
+
+@pytest.mark.parametrize(("width", "media"), [(360, "screen"), (700, "print")])
+def test_no_table_is_cropped_on_a_phone_or_a4(browser, emulate, model, tmp_path, width, media):
+    labels = ["negative", "neutral", "positive"]
+    senti_tf.evaluate(
+        ["good", "x" * 200, "bad" + "x" * 200], model, labels=labels, report=tmp_path / "r.html"
+    )
+    emulate(width, media)
+    open_report(browser, tmp_path / "r.html", plots=2)
+    assert shown(browser, "html", "scrollWidth") == [width]
+    assert shown(browser, ".scroll", "scrollWidth") == shown(browser, ".scroll", "clientWidth")
