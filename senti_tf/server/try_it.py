@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Any
 from aiohttp import web
 
 from senti_tf.errors import UserError
+from senti_tf.inference.result import LITTLE_KNOWN, Result
 from senti_tf.server.guards import json_response
 from senti_tf.server.rest_format import parse_object
+from senti_tf.text.patterns import MAX_CHARACTERS, MAX_TOPIC_CHARACTERS
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-# Explaining scores a text once per word and topic, so the page takes less than the API does.
-MAX_CHARACTERS = 2000
+# Explaining scores a text twice per word and topic, so the page takes less than the API does.
 MAX_TOPICS = 5
+MAX_WAITING = 16
 
 _PAGE = Path(__file__).with_name("page")
 _ONLY_THIS_SERVER = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
@@ -27,6 +29,9 @@ class TryIt:
     def __init__(self, model: Predictor, name: str) -> None:
         self._model = model
         self._name = name
+        # One text at a time, so that fast typing cannot take the API's threads.
+        self._turn = asyncio.Lock()
+        self._waiting = 0
 
     def routes(self) -> list[web.AbstractRouteDef]:
         return [
@@ -42,37 +47,69 @@ class TryIt:
     async def _describe(self, _: web.Request) -> web.Response:
         model = self._model
         return json_response(
-            {"name": self._name, "version": model.version, "follows_topics": model.follows_topics}
+            {
+                "name": self._name,
+                "version": model.version,
+                "classes": model.classes,
+                "members": model.members,
+                "has_score": {"positive", "negative"} <= set(model.classes),
+                "is_calibrated": model.manifest.config["vote_objective"] == "log_loss",
+                "follows_topics": model.follows_topics,
+                "max_characters": MAX_CHARACTERS,
+            }
         )
 
     async def _try(self, request: web.Request) -> web.Response:
-        asked = parse_object(await request.read())
-        text, topics = asked.get("text"), asked.get("topics", [])
-        if not isinstance(text, str) or not text.strip():
-            raise UserError("Type a text.")
-        if not isinstance(topics, list) or not all(isinstance(topic, str) for topic in topics):
-            raise UserError('"topics" must be a list of strings.')
-        if len(topics) > MAX_TOPICS or len(text) + sum(map(len, topics)) > MAX_CHARACTERS:
-            raise UserError(
-                f"This page explains up to {MAX_CHARACTERS} characters and {MAX_TOPICS} topics. "
-                "For more, use senti-tf predict --explain."
-            )
-        answers = [await asyncio.to_thread(self._answer, text, topic) for topic in [None, *topics]]
-        return json_response({"classes": self._model.classes, "answers": answers})
+        text, topics = _text_and_topics(parse_object(await request.read()))
+        if self._waiting >= MAX_WAITING:
+            raise web.HTTPServiceUnavailable(text="The server is busy. Try again in a moment.")
+        answers = []
+        self._waiting += 1
+        try:
+            async with self._turn:
+                for topic in [None, *topics]:
+                    if request.transport is None:  # the page hangs up when its text is edited
+                        break
+                    answers.append(await asyncio.to_thread(self._answer, text, topic))
+        finally:
+            self._waiting -= 1
+        return json_response({"answers": answers, "truncated": len(text) > MAX_CHARACTERS})
 
     def _answer(self, text: str, topic: str | None) -> dict[str, Any]:
-        result = self._model.predict([text], topic)
-        members = self._model.predict_members([text], topic)
-        mentioned = result.topic_mentioned
+        texts = [text[:MAX_CHARACTERS]]
+        result = self._model.predict(texts, topic)
+        if reason := _reason_to_withhold(result):
+            return {"topic": topic, "withheld": reason}
+        members = self._model.predict_members(texts, topic)
         return {
             "topic": topic,
-            "topic_mentioned": None if mentioned is None else bool(mentioned[0]),
             "label": result.labels[0],
             "score": None if result.scores is None else float(result.scores[0]),
-            "known": float(result.known[0]),
             "probabilities": result.probabilities[0].tolist(),
             "members": {name: values[0].tolist() for name, values in members.items()},
-            "words": [
-                [word, float(effect)] for word, effect in self._model.explain([text], topic)[0]
-            ],
+            "words": [list(word) for word in self._model.explain(texts, topic)[0]],
         }
+
+
+def _text_and_topics(asked: dict[str, Any]) -> tuple[str, list[str]]:
+    text, topics = asked.get("text"), asked.get("topics", [])
+    if not isinstance(text, str) or not text.strip():
+        raise UserError("Type a text.")
+    if not isinstance(topics, list) or not all(isinstance(topic, str) for topic in topics):
+        raise UserError('"topics" must be a list of strings.')
+    if len(topics) > MAX_TOPICS or any(len(topic) > MAX_TOPIC_CHARACTERS for topic in topics):
+        raise UserError(
+            f"This page takes up to {MAX_TOPICS} topics, of up to {MAX_TOPIC_CHARACTERS} "
+            "characters each. For more topics, use senti-tf predict --explain."
+        )
+    return text, topics
+
+
+def _reason_to_withhold(result: Result) -> str | None:
+    """What the page says in place of a label that would be a guess."""
+    if (known := result.known[0]) < LITTLE_KNOWN:
+        share = f"only {known:.0%}" if known else "none"
+        return f"The model knows {share} of these words, so the text may not be English."
+    if result.topic_mentioned is not None and not result.topic_mentioned[0]:
+        return "The text does not mention this topic."
+    return None

@@ -1,20 +1,37 @@
+import concurrent.futures
+import threading
+import types
+
 import pytest
 import requests
 
+from senti_tf.server import try_it
+from senti_tf.text.patterns import MAX_CHARACTERS
+
 webdriver = pytest.importorskip("selenium.webdriver")
+from selenium.webdriver import Keys  # noqa: E402
 from selenium.webdriver.support.wait import WebDriverWait  # noqa: E402
 
 CSS = "css selector"
+TWO_OPINIONS = "The app is great but delivery is awful"
+
+
+def wait_for(browser, selector):
+    return WebDriverWait(browser, 30, 0.05).until(lambda _: browser.find_elements(CSS, selector))
+
+
+def paste(browser, selector, value):
+    script = """const field = document.querySelector(arguments[0]);
+        field.value = arguments[1];
+        field.dispatchEvent(new Event("input", {bubbles: true}));"""
+    browser.execute_script(script, selector, value)
 
 
 def score(browser, url, text, topics=""):
     browser.get(url)
-    wait = WebDriverWait(browser, 30, 0.05)
-    wait.until(lambda _: browser.find_element(CSS, "#model").text)
-    browser.find_element(CSS, "textarea").send_keys(text)
-    browser.find_element(CSS, "input").send_keys(topics)
-    browser.find_element(CSS, "button").click()
-    wait.until(lambda _: browser.find_elements(CSS, "section, #error:not(:empty)"))
+    paste(browser, "input", topics)
+    paste(browser, "textarea", text)
+    wait_for(browser, "section, #error:not(:empty)")
     return browser.find_elements(CSS, "section")
 
 
@@ -22,18 +39,119 @@ def texts(element, selector):
     return [found.text for found in element.find_elements(CSS, selector)]
 
 
-def test_shows_probabilities_members_and_words_for_each_topic(browser, url, fast_model):
-    text = "The app is great but delivery is awful"
-    cards = score(browser, url, text, "app, price")
-    for card, topic in zip(cards, ["", "app", "price"], strict=True):
-        expected = fast_model.predict([text], topic)
+@pytest.fixture
+def gated(serving, fast_model):
+    """A server that explains a text only while `gate` is set, and notes each that it begins."""
+    gate, begun = threading.Event(), []
+
+    class Gated:
+        def __getattr__(self, name):
+            return getattr(fast_model, name)
+
+        def explain(self, texts, topics):
+            begun.extend(texts)
+            gate.wait(30)
+            return fast_model.explain(texts, topics)
+
+    with serving(Gated()) as url:
+        yield types.SimpleNamespace(url=url, gate=gate, begun=begun)
+        gate.set()
+
+
+def test_shows_probabilities_and_words_for_each_topic(browser, url, fast_model):
+    cards = score(browser, url, TWO_OPINIONS, "app, delivery, app")
+    for card, topic in zip(cards, ["", "app", "delivery"], strict=True):
+        expected = fast_model.predict([TWO_OPINIONS], topic)
         assert texts(card, ".label") == expected.labels
-        shown = [int(cell.rstrip("%")) / 100 for cell in texts(card, "tbody tr:first-child td")]
+        assert texts(card, ".score") == [f"score {expected.scores[0]:+.2f}"]
+        shown = [int(cell.rstrip("%")) / 100 for cell in texts(card, "tbody td")]
         assert shown == pytest.approx(expected.probabilities[0], abs=0.006)
-        assert sorted(texts(card, "tbody th")[1:]) == sorted(fast_model.members)
-        assert texts(card, ".words span") == text.split()
-    assert ["not mention" in card.text for card in cards] == [False, False, True]
+        assert texts(card, ".words span") == TWO_OPINIONS.split()
+    assert "from −1 to +1" in browser.find_element(CSS, "#scale").text
     assert browser.get_log("browser") == []  # a blocked or failed load would be logged
+
+
+def test_a_vote_is_shown_and_described(browser, serving, model, fast_model):
+    model.version, model.manifest, model.signatures = 1, fast_model.manifest, fast_model.signatures
+    model.run = fast_model.run
+    with serving(model) as url:
+        (card,) = score(browser, url, "good")
+    assert texts(card, "tbody th") == ["Answer", "counter", "optimist"]
+    assert texts(card, "tbody tr:last-child td") == ["10%", "20%", "70%"]
+    assert "weighted mean of the 2 members' votes" in card.text
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [(TWO_OPINIONS, "does not mention this topic"), ("Это ужасная цена", "may not be English")],
+)
+def test_a_guess_gets_a_reason_and_no_verdict(browser, url, text, reason):
+    _, card = score(browser, url, text, "цена")
+    assert reason in card.text
+    assert card.find_elements(CSS, ".label, .score, table") == []
+
+
+def test_an_edit_removes_the_answer_and_only_the_latest_text_gets_one(browser, gated):
+    gated.gate.set()
+    score(browser, gated.url, "I love it")
+    gated.gate.clear()
+    browser.find_element(CSS, "textarea").send_keys("!")
+    assert texts(browser, "main[aria-busy=true], #status") == ["Scoring…", ""]
+    WebDriverWait(browser, 30, 0.05).until(lambda _: "I love it!" in gated.begun)
+    paste(browser, "textarea", "I hate it")
+    gated.gate.set()
+    wait_for(browser, "main[aria-busy=false] section")
+    assert texts(browser, ".label, .words") == ["negative", "I hate it"]
+    paste(browser, "textarea", "")
+    assert texts(browser, "main[aria-busy=false], #status, #error") == [""] * 3
+
+
+def test_the_page_waits_for_a_busy_server(browser, gated, monkeypatch):
+    monkeypatch.setattr(try_it, "MAX_WAITING", 1)
+    wait = WebDriverWait(browser, 30, 0.05)
+    with concurrent.futures.ThreadPoolExecutor(1) as thread:
+        thread.submit(requests.post, f"{gated.url}/try", json={"text": "first"})
+        wait.until(lambda _: gated.begun)
+        browser.get(gated.url)
+        paste(browser, "textarea", "I love it")
+        wait.until(lambda _: "busy" in browser.find_element(CSS, "#status").text)
+        gated.gate.set()
+    assert [label.text for label in wait_for(browser, ".label")] == ["positive"]
+    assert all("503" in entry["message"] for entry in browser.get_log("browser"))
+
+
+def test_word_effects_by_keyboard_and_touch_on_a_phone(browser, emulate, url, fast_model):
+    emulate(360)
+    card, _ = score(browser, url, TWO_OPINIONS, "delivery")
+    effects = dict(fast_model.explain([TWO_OPINIONS])[0])
+
+    def reads(word):
+        shown = card.find_element(CSS, ".effect").text
+        return word in shown and shown.endswith(f"{effects[word]:+.2f}") and "Effect" in shown
+
+    browser.find_element(CSS, "button").send_keys(Keys.TAB)
+    webdriver.ActionChains(browser).send_keys(Keys.RIGHT * 3).perform()
+    assert reads("great")
+
+    box = card.find_elements(CSS, ".words span")[-1].rect
+    top = box["y"] - browser.execute_script("return scrollY")
+    for kind, points in ("touchStart", [{"x": box["x"] + 9, "y": top + 9}]), ("touchEnd", []):
+        touch = {"type": kind, "touchPoints": points}
+        browser.execute_cdp_cmd("Input.dispatchTouchEvent", touch)
+    WebDriverWait(browser, 30, 0.05).until(lambda _: reads("awful"))
+
+    assert browser.execute_script("return document.documentElement.scrollWidth") == 360
+    headings = browser.find_elements(CSS, "th, .label, .score")
+    assert max(heading.rect["height"] for heading in headings) < 30  # one line
+
+
+def test_a_text_is_read_up_to_the_models_limit(browser, url):
+    text = "We sat. " * (MAX_CHARACTERS // 8 - 1) + "Dreadful"
+    (card,) = score(browser, url, text)
+    assert "Dreadful" in texts(card, ".effect")[0]
+    assert browser.find_elements(CSS, ".caution") == []
+    paste(browser, "textarea", text + " food")
+    assert "the first 10,000 characters" in wait_for(browser, ".caution")[0].text
 
 
 def test_markup_stays_text(browser, url):
@@ -41,7 +159,7 @@ def test_markup_stays_text(browser, url):
     _, card = score(browser, url, markup, markup)
     assert markup in texts(card, "h2")[0]
     assert texts(card, ".words") == [markup]
-    assert browser.find_elements(CSS, "main script, main b") == []
+    assert browser.find_elements(CSS, "body script, body b") == []
 
 
 def test_a_refusal_is_shown(browser, url):
@@ -49,6 +167,8 @@ def test_a_refusal_is_shown(browser, url):
     assert "5 topics" in browser.find_element(CSS, "#error").text
 
 
-@pytest.mark.parametrize("body", [{}, {"text": "a " * 1001}, {"text": "a", "topics": "b"}])
+@pytest.mark.parametrize(
+    "body", [{}, {"text": "a", "topics": ["a" * 201]}, {"text": "a", "topics": "b"}]
+)
 def test_the_page_endpoint_refuses_bad_bodies(url, body):
     assert requests.post(f"{url}/try", json=body).status_code == 400

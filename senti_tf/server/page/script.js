@@ -1,75 +1,90 @@
-// Texts, topics and class names reach the page through textContent only, never as HTML.
+// Asks the server as the user types, and shows only the answer to what the form holds now.
+import { card, element } from "./card.js";
+
+const PAUSE_IN_TYPING_MS = 150;
+const RETRY_MS = 1000;
+
 const form = document.querySelector("form");
 const results = document.querySelector("main");
+const status = document.querySelector("#status");
 const error = document.querySelector("#error");
-let latestRequest = 0;
+let model;
+let latest = new AbortController();
 
-const signed = (value) => (value < 0 ? "" : "+") + value.toFixed(2);
-const percent = (value) => `${Math.round(100 * value)}%`;
-const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-function probabilityRow(name, probabilities) {
-  const row = element("tr", "");
-  row.append(element("th", name));
-  for (const probability of probabilities) {
-    const cell = row.appendChild(element("td", percent(probability)));
-    cell.style.setProperty("--share", percent(probability));
+/** The server's reply, or an error that says what went wrong. It waits while the server is busy. */
+async function ask(request) {
+  for (;;) {
+    const response = await fetch("try", request).catch(() => {
+      throw new Error("The server did not answer. Is senti-tf serve still running?");
+    });
+    if (response.ok) return response.json();
+    if (response.status !== 503) {
+      const reply = await response.json().catch(() => ({}));
+      throw new Error(reply.error ?? `The server answered with error ${response.status}.`);
+    }
+    status.textContent = "The server is busy. Waiting…";
+    await pause(RETRY_MS);
   }
-  return row;
 }
 
-function highlighted(words) {
-  // The floor keeps a text in which nothing matters pale.
-  const strongest = Math.max(0.25, ...words.map(([, effect]) => Math.abs(effect)));
-  return words.flatMap(([word, effect]) => {
-    const span = element("span", word);
-    span.className = effect < 0 ? "down" : "up";
-    span.title = signed(effect);
-    span.style.setProperty("--strength", (0.6 * Math.abs(effect)) / strongest);
-    return [span, " "];
+async function describeModel(signal) {
+  const described = await ask({ signal });
+  document.querySelector("#model").textContent = `${described.name}, version ${described.version}`;
+  document.querySelector("#scale").hidden = !described.has_score;
+  document.querySelector("#topics").hidden = !described.follows_topics;
+  return described;
+}
+
+function question() {
+  const topics = model.follows_topics ? form.elements.topics.value.toWellFormed().split(",") : [];
+  return JSON.stringify({
+    text: form.elements.text.value.toWellFormed(),
+    topics: [...new Set(topics.map((topic) => topic.trim()).filter(Boolean))],
   });
 }
 
-function caution(answer) {
-  if (answer.known < 0.5) return `The model knows only ${percent(answer.known)} of these words.`;
-  return answer.topic_mentioned === false ? "The text does not mention this topic." : "";
+function show({ answers, truncated }) {
+  results.append(...answers.map((answer) => card(answer, model)));
+  if (truncated) {
+    const limit = model.max_characters.toLocaleString("en");
+    results.prepend(element("p", `The model read the first ${limit} characters.`, "caution"));
+  }
+  const headings = [...results.querySelectorAll("h2")].map((heading) => heading.textContent);
+  status.replaceChildren(element("span", headings.join(". "), "spoken"));
 }
 
-function card(answer, classes) {
-  const section = document.querySelector("template").content.cloneNode(true);
-  const part = (selector) => section.querySelector(selector);
-  const hasScore = answer.score !== null;
-  part(".about").textContent = answer.topic === null ? "Overall" : `Toward “${answer.topic}”`;
-  part(".label").textContent = answer.label;
-  part(".score").textContent = hasScore ? `score ${signed(answer.score)}` : "";
-  part(".measure").textContent = hasScore ? "the score" : `the chance of ${answer.label}`;
-  part(".caution").textContent = caution(answer);
-  part("thead tr").append(...classes.map((name) => element("th", name)));
-  part("tbody").append(
-    probabilityRow("Answer", answer.probabilities),
-    ...Object.entries(answer.members).map(([name, vote]) => probabilityRow(name, vote)),
-  );
-  part(".words").append(...highlighted(answer.words));
-  return section;
+async function update() {
+  latest.abort();
+  const { signal } = (latest = new AbortController());
+  const hasText = form.elements.text.value.trim() !== "";
+  results.replaceChildren();
+  results.ariaBusy = hasText;
+  status.textContent = hasText ? "Scoring…" : "";
+  error.textContent = "";
+  try {
+    model ??= await describeModel(signal);
+    if (hasText) {
+      await pause(PAUSE_IN_TYPING_MS);
+      const reply = await ask({ method: "POST", body: question(), signal });
+      signal.throwIfAborted();
+      show(reply);
+    } else {
+      status.textContent = "";
+    }
+  } catch (failure) {
+    if (signal.aborted) return;
+    status.textContent = "";
+    error.textContent = failure.message;
+  }
+  results.ariaBusy = false;
 }
 
-form.addEventListener("submit", async (event) => {
+form.addEventListener("input", update);
+form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const request = ++latestRequest;
-  const topics = form.elements.topics.value.split(",").map((topic) => topic.trim());
-  const body = JSON.stringify({ text: form.elements.text.value, topics: topics.filter(Boolean) });
-  const reply = await fetch("try", { method: "POST", body })
-    .then((response) => response.json())
-    .catch(() => ({ error: "The server did not answer. Is senti-tf serve still running?" }));
-  if (request !== latestRequest) return;
-  error.textContent = reply.error ?? "";
-  results.replaceChildren(...(reply.answers ?? []).map((answer) => card(answer, reply.classes)));
+  update();
 });
-
-form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
-});
-
-const model = await (await fetch("try")).json();
-document.querySelector("#model").textContent = `${model.name}, version ${model.version}`;
-document.querySelector("#topics").hidden = !model.follows_topics;
+// A browser may fill the form again after a reload or a step back.
+addEventListener("pageshow", update);
