@@ -1,4 +1,4 @@
-"""The paper's ensemble written plainly: a Python tokenizer, stock Keras layers, gensim's score."""
+"""The paper's ensemble written plainly: a Python tokenizer, padded Keras layers, gensim's score."""
 
 import collections
 import re
@@ -8,6 +8,8 @@ import gensim
 import keras
 import numpy as np
 import scipy.special
+
+from senti_tf.layers import KimCNN
 
 MAX_TOKENS = 56
 VOCABULARY_SIZE = 60_000
@@ -24,13 +26,8 @@ def tokenize(text: str) -> list[str]:
 def plain_cnn(vocabulary_size: int) -> keras.Model:
     """Compiled; int32 ids [batch, 56], 0 for padding, to probabilities [batch, 3]."""
     ids = keras.Input((MAX_TOKENS,), dtype="int32")
-    words = keras.layers.Embedding(vocabulary_size, 300)(ids)
-    pooled = []
-    for width in (3, 4, 5):
-        padded = keras.layers.ZeroPadding1D(width - 1)(words)
-        filtered = keras.layers.Conv1D(100, width, activation="relu")(padded)
-        pooled.append(keras.layers.GlobalMaxPooling1D()(filtered))
-    features = keras.layers.Dropout(0.5)(keras.layers.Concatenate()(pooled))
+    words = keras.layers.Embedding(vocabulary_size, 300, mask_zero=True)(ids)
+    features = keras.layers.Dropout(0.5)(KimCNN()(words))
     head = keras.layers.Dense(
         _CLASS_COUNT, activation="softmax", kernel_constraint=keras.constraints.MaxNorm(3)
     )

@@ -13,11 +13,20 @@ if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
 __version__ = "0.1.0"
-__all__ = ["ModelRejectedError", "UserError", "evaluate", "load", "summarize", "train"]
+__all__ = [
+    "ModelRejectedError",
+    "UserError",
+    "evaluate",
+    "load",
+    "load_keras",
+    "summarize",
+    "train",
+]
 
 # Imported on first use, since TensorFlow takes seconds to load.
 _HOMES = {
     "evaluate": "senti_tf.evaluation.evaluate",
+    "load_keras": "senti_tf.export.keras_model",
     "summarize": "senti_tf.summaries.summarize",
     "train": "senti_tf.stages.api",
 }

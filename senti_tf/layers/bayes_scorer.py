@@ -63,7 +63,7 @@ class BayesScorer(keras.layers.Layer):
         words, rows = tf.gather(self.word_of_id.value, ids), packing.row_ids(lengths)
         is_known = words >= 0
         lengths = packing.count_by_row(is_known, rows, lengths)
-        known = packing.true_at(is_known)
+        known = packing.indices_where(is_known)
         words, rows = tf.gather(words, known), tf.gather(rows, known)
 
         # Line up every path node of every token, and cut the line into blocks. A block spans few
@@ -98,7 +98,7 @@ class BayesScorer(keras.layers.Layer):
         scales = in_blocks(tf.gather(self.path_sign.value, entries) * _SLOT_SCALE)
         slots = products * (paired * scales[:, :, None]) + paired * _SLOT_OFFSET
         slots = tf.cast(tf.clip_by_value(slots, 0.0, _STEPS + 1.0), tf.int32)
-        terms = packing.pick(np.round(_LOG_SIGMOID / _SCORE_UNIT).astype(np.int32), slots)
+        terms = packing.gather_scalars(np.round(_LOG_SIGMOID / _SCORE_UNIT).astype(np.int32), slots)
         by_entry = tf.transpose(tf.reshape(tf.reduce_sum(terms, axis=3), [self.classes, -1]))
         totals = tf.math.unsorted_segment_sum(
             tf.cast(by_entry, tf.int64),

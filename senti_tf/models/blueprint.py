@@ -38,6 +38,8 @@ def integer_inputs(*names: str) -> dict[str, keras.KerasTensor]:
     }
 
 
-def apply(model: keras.Model, features: Mapping[str, Any], training: bool = False) -> Any:
+def apply(model: keras.Model, features: Mapping[str, Any], training: bool | None = None) -> Any:
     """Calls a model on those of the features that it takes."""
-    return model({name: features[name] for name in model.input}, training=training)
+    inputs = {name: features[name] for name in model.input}
+    # Inside another model, a `training` given here would be fixed for good.
+    return model(inputs) if training is None else model(inputs, training=training)

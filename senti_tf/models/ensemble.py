@@ -1,6 +1,6 @@
 """The members and their vote, as one Keras model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
@@ -22,6 +22,41 @@ def topic_vector_layer(table: NDArray[Any]) -> PackedTopicVector:
     return layer
 
 
+def build_members(
+    config: Config,
+    blueprint: Blueprint,
+    member_weights: Mapping[str, weights.Weights],
+    **network_options: Any,
+) -> list[keras.Model]:
+    members = []
+    for name, trained in member_weights.items():
+        if name in NETWORKS:
+            member = build_network(name, config, blueprint, **network_options)
+        else:
+            member = build_bayes(config, trained)
+        weights.assign(member, trained)
+        members.append(member)
+    return members
+
+
+def vote_on(
+    features: Mapping[str, Any],
+    members: Sequence[keras.Model],
+    topic_table: NDArray[Any] | None,
+    vote: Vote | None,
+) -> dict[str, keras.KerasTensor]:
+    """Gives `probabilities` [batch, classes], `members` and `logits` [batch, members, classes]."""
+    if topic_table is not None:
+        vectors = topic_vector_layer(topic_table)(features["topic_ids"], features["topic_lengths"])
+        features = {**features, "topic_vectors": vectors}
+    logits = keras.ops.stack([apply(member, features) for member in members], axis=1)
+    voter = SoftVote(name="vote")
+    probabilities, by_member = voter(logits)
+    if vote:
+        voter.set_weights(list(vote))
+    return {"probabilities": probabilities, "members": by_member, "logits": logits}
+
+
 def build_ensemble(
     config: Config,
     blueprint: Blueprint,
@@ -29,29 +64,14 @@ def build_ensemble(
     topic_table: NDArray[Any],
     vote: Vote | None = None,
 ) -> keras.Model:
-    """Gives `probabilities` [batch, classes], `members` and `logits` [batch, members, classes]."""
-    members = []
-    for name, trained in member_weights.items():
-        if name in NETWORKS:
-            member = build_network(
-                name, config, blueprint, forward_only=True, compact=config.compact
-            )
-        else:
-            member = build_bayes(config, trained)
-        weights.assign(member, trained)
-        members.append(member)
-
+    """From a packed batch to the outputs of `vote_on`, built for scoring and export."""
+    members = build_members(
+        config, blueprint, member_weights, forward_only=True, compact=config.compact
+    )
     taken = {name for member in members for name in member.input}
-    features = inputs = integer_inputs(*sorted(taken - {"topic_vectors"}))
-    if "topic_vectors" in taken:
+    inputs = integer_inputs(*sorted(taken - {"topic_vectors"}))
+    reads_topics = "topic_vectors" in taken
+    if reads_topics:
         inputs |= integer_inputs("topic_ids", "topic_lengths")
-        vectors = topic_vector_layer(topic_table)(inputs["topic_ids"], inputs["topic_lengths"])
-        features = inputs | {"topic_vectors": vectors}
-
-    logits = keras.ops.stack([apply(member, features) for member in members], axis=1)
-    voter = SoftVote(name="vote")
-    probabilities, by_member = voter(logits)
-    if vote:
-        voter.set_weights(list(vote))
-    outputs = {"probabilities": probabilities, "members": by_member, "logits": logits}
+    outputs = vote_on(inputs, members, topic_table if reads_topics else None, vote)
     return keras.Model(inputs, outputs, name="ensemble")

@@ -21,7 +21,8 @@ NETWORKS: dict[str, Network] = {"cnn": CNN, "lstm": LSTM, "gru": GRU}
 _TAKEN_NAMES = {
     *MEMBER_NAMES,
     *Encoded._fields,
-    *("ensemble", "vote", "topic_vector", "model", "blueprint", "topics", "val", "vocabulary"),
+    *("ensemble", "vote", "topic_vector", "text", "topic", "encode", "pack", "softmax"),
+    *("model", "blueprint", "topics", "val", "vocabulary"),
 }
 
 

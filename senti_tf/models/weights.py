@@ -7,6 +7,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
+from senti_tf.errors import UserError
 from senti_tf.layers.packed.padded_body import PaddedBody
 from senti_tf.layers.packed.word_embedding import WordEmbedding
 
@@ -44,7 +45,17 @@ def extract(model: keras.Model) -> Weights:
 
 
 def assign(model: keras.Model, weights: Weights) -> None:
-    for name, variable in _plain_variables(model).items():
+    plain = _plain_variables(model)
+    wanted = {name: tuple(variable.shape) for name, variable in plain.items()}
+    given = {name: np.shape(values) for name, values in weights.items() if name != TABLE}
+    for name in sorted(wanted | given):
+        if wanted.get(name) != given.get(name):
+            raise UserError(
+                f'Member "{model.name}" does not fit its saved weights: {name} has the shape '
+                f"{wanted.get(name)}, and was saved with {given.get(name)}. Give it the layers "
+                "that it was trained with."
+            )
+    for name, variable in plain.items():
         variable.assign(weights[name])
     if embedding := _embedding(model):
         embedding.set_table(weights[TABLE])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from senti_tf.text import mentions, packing, patterns, tokenizer
-from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
+from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 from senti_tf.text.word_lookup import WordLookup, Words
 
 # Punctuation, links and mentions occur in every language, so they say nothing about `known`.
@@ -34,7 +34,7 @@ class Encoded(NamedTuple):
 
 
 def _known_share(words: Words, rows: tf.Tensor) -> tf.Tensor:
-    telling = packing.pick(_TELLS_LANGUAGE, tf.minimum(words.ids, len(RESERVED)))
+    telling = packing.gather_scalars(_TELLS_LANGUAGE, tf.minimum(words.ids, len(RESERVED)))
     known, total = (
         tf.math.unsorted_segment_sum(marks, rows, tf.size(words.lengths))
         for marks in (telling * tf.cast(words.known, tf.float32), telling)
@@ -55,7 +55,7 @@ class TextEncoder:
 
     def __init__(
         self,
-        vocabulary_file: Path,
+        vocabulary: Path | Vocabulary,
         modern_text: bool,
         mark_mentions: bool,
         topic_words: bool = True,
@@ -63,7 +63,7 @@ class TextEncoder:
         self._modern_text = modern_text
         self._mark_mentions = mark_mentions
         self._topic_words = topic_words
-        self.lookup = WordLookup(vocabulary_file, modern_text)
+        self.lookup = WordLookup(vocabulary, modern_text)
 
     def __call__(self, texts: tf.Tensor, topics: tf.Tensor | None = None) -> Encoded:
         """Takes string [batch]. An empty topic gives the same as none."""

@@ -40,14 +40,16 @@ def find(words: Words, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor
     """Marks, as bool [tokens], each run of whole tokens that spells its row's lower-case topic."""
     others, which = tf.unique(words.other_spellings)
     keys, plain_count = tf.concat([words.chunks, squash(others)], 0), tf.size(words.chunks)
-    index = packing.pick(tf.concat([tf.range(plain_count), plain_count + which], 0), words.index)
-    sizes = packing.pick(tf.strings.length(keys), index)
+    index = packing.gather_scalars(
+        tf.concat([tf.range(plain_count), plain_count + which], 0), words.index
+    )
+    sizes = packing.gather_scalars(tf.strings.length(keys), index)
     ends = tf.cumsum(sizes)
 
     # Integers rule out nearly every start, which leaves few strings to compare.
-    wanted_initials = packing.pick(_initials(squashed_topics), rows)
-    first = packing.true_at(
-        tf.equal(packing.pick(_initials(keys), index), wanted_initials) & (sizes > 0)
+    wanted_initials = packing.gather_scalars(_initials(squashed_topics), rows)
+    first = packing.indices_where(
+        tf.equal(packing.gather_scalars(_initials(keys), index), wanted_initials) & (sizes > 0)
     )
     first_rows = tf.gather(rows, first)
     wanted = tf.gather(squashed_topics, first_rows)
@@ -72,7 +74,7 @@ def _position(apart: tf.Tensor, side: int) -> tf.Tensor:
     crossed += tf.cast(tf.equal(apart, _OTHER_ROW), tf.int32)
     distance = tf.minimum(apart & (2**_BREAK_BITS - 1), len(_BUCKET_OF_DISTANCE) - 1)
     by_distance = [_FIRST_RELATIVE + 2 * bucket + side for bucket in _BUCKET_OF_DISTANCE]
-    return crossed * (2 * _BUCKETS) + packing.pick(by_distance, distance)
+    return crossed * (2 * _BUCKETS) + packing.gather_scalars(by_distance, distance)
 
 
 def positions(
@@ -83,14 +85,14 @@ def positions(
     Takes int32 [tokens] twice, bool [tokens] and bool [batch]; returns int32 [tokens].
     """
     steps = tf.constant([1 + (breaks << _BREAK_BITS) for breaks in _BREAK_OF_ID], tf.int64)
-    places = tf.cumsum(packing.pick(steps, tf.minimum(ids, len(_BREAK_OF_ID) - 1)))
+    places = tf.cumsum(packing.gather_scalars(steps, tf.minimum(ids, len(_BREAK_OF_ID) - 1)))
     places += tf.cast(rows, tf.int64) * _OTHER_ROW
 
     mentions = tf.concat([[-_NOWHERE], tf.gather_nd(places, tf.where(inside)), [_NOWHERE]], 0)
     seen = tf.cumsum(tf.cast(inside, tf.int32))
     code = tf.minimum(
-        _position(places - packing.pick(mentions, seen), side=0),
-        _position(packing.pick(mentions[1:], seen) - places, side=1),
+        _position(places - packing.gather_scalars(mentions, seen), side=0),
+        _position(packing.gather_scalars(mentions[1:], seen) - places, side=1),
     )
-    unrelated = packing.pick(tf.where(has_topic, NOT_MENTIONED, NO_TOPIC), rows)
+    unrelated = packing.gather_scalars(tf.where(has_topic, NOT_MENTIONED, NO_TOPIC), rows)
     return tf.where(inside, MENTION, tf.where(code < POSITIONS, code, unrelated))

@@ -9,7 +9,9 @@ from typing import Any
 
 import tensorflow as tf
 
-Terms = Sequence[tuple[tf.Tensor, tf.Tensor]]
+RowLookups = Sequence[
+    tuple[tf.Tensor, tf.Tensor]
+]  # (table, index) pairs, each meaning `table[index]`
 
 
 def row_ids(lengths: tf.Tensor) -> tf.Tensor:
@@ -25,12 +27,12 @@ def ranges(starts: tf.Tensor, limits: tf.Tensor) -> tf.Tensor:
     return tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=1).rt_dense_values
 
 
-def pick(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
+def gather_scalars(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
     """`values[indices]` for a vector. For single numbers this op takes half the time of Gather."""
     return tf.gather_nd(values, tf.expand_dims(indices, -1))
 
 
-def true_at(mask: tf.Tensor) -> tf.Tensor:
+def indices_where(mask: tf.Tensor) -> tf.Tensor:
     """The int32 indices at which a vector is true."""
     return tf.cast(tf.reshape(tf.where(mask), [-1]), tf.int32)
 
@@ -46,7 +48,7 @@ def max_by_row(values: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor) -> tf.Ten
     return tf.pad(largest, [[0, tf.size(lengths) - tf.shape(largest)[0]], [0, 0]])
 
 
-def sum_of_rows(terms: Terms) -> tf.Tensor:
+def sum_of_rows(terms: RowLookups) -> tf.Tensor:
     """Adds up `table[index]` for each (table, index)."""
     total = tf.gather(*terms[0])
     for table, index in terms[1:]:
@@ -56,7 +58,7 @@ def sum_of_rows(terms: Terms) -> tf.Tensor:
     return total
 
 
-def in_pieces(
+def map_pieces(
     compute: Callable[[Callable[[tf.Tensor], tf.Tensor]], tf.Tensor], sizes: tf.Tensor, width: int
 ) -> tf.Tensor:
     """Stacks `compute(piece_of)`, float32 [rows, width], for pieces of these sizes, end to end.
@@ -75,8 +77,12 @@ def in_pieces(
     return tf.reshape(done.concat(), [-1, width])
 
 
-def only_if(needed: tf.Tensor, compute: Callable[[], Any], otherwise: Any) -> Any:
-    """`tf.cond` for vectors. The `If` op waits for another thread, and so would hang a slice."""
+def cond_as_loop(needed: tf.Tensor, compute: Callable[[], Any], otherwise: Any) -> Any:
+    """`compute() if needed else otherwise` for vectors, as a loop that runs once or not at all.
+
+    `tf.cond` waits for another thread, so it hangs in the saved model, which gives each slice of
+    a request a single one.
+    """
     shapes = tf.nest.map_structure(lambda _: tf.TensorShape([None]), otherwise)
     return tf.while_loop(
         lambda to_do, _: to_do,

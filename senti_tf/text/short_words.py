@@ -27,7 +27,7 @@ def as_integers(chunks: tf.Tensor, fold_case: bool) -> tf.Tensor:
     """int64 [chunks]"""
     packed = tf.reshape(tf.io.decode_raw(chunks, tf.int64, fixed_length=_BYTES), [-1])
     lengths = tf.minimum(tf.strings.length(chunks), _BYTES + 1)
-    return packed | packing.pick(tf.constant(_masks(fold_case), tf.int64), lengths)
+    return packed | packing.gather_scalars(tf.constant(_masks(fold_case), tf.int64), lengths)
 
 
 def table(vocabulary: Vocabulary, fold_case: bool) -> tf.lookup.StaticHashTable:

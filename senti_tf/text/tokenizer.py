@@ -26,7 +26,7 @@ def cut(texts: tf.Tensor, characters: int) -> tf.Tensor:
         return tf.strings.substr(bounded, 0, characters, "UTF8_CHAR")
 
     is_long = tf.reduce_max(tf.strings.length(texts), 0) > characters
-    return packing.only_if(is_long, by_characters, texts)
+    return packing.cond_as_loop(is_long, by_characters, texts)
 
 
 def rewrite_where(

@@ -35,9 +35,13 @@ class Vocabulary:
 
     @classmethod
     def load(cls, path: Path) -> Vocabulary:
+        return cls.parse(path.read_text(encoding="utf-8"))
+
+    @classmethod
+    def parse(cls, content: str) -> Vocabulary:
         words: list[str] = []
         aliases = {}
-        for line in path.read_text(encoding="utf-8").split("\n")[:-1]:
+        for line in content.split("\n")[:-1]:
             key, word_id = line.split("\t")
             if int(word_id) == len(words):
                 words.append(key)

@@ -25,15 +25,18 @@ class Words(NamedTuple):
 class WordLookup(tf.Module):
     """Inside, a token has a code: its id if it is known, and otherwise `-1 - id` of a guess."""
 
-    def __init__(self, vocabulary_file: Path, modern_text: bool) -> None:
+    def __init__(self, vocabulary: Path | Vocabulary, modern_text: bool) -> None:
         super().__init__()
-        vocabulary = Vocabulary.load(vocabulary_file)
+        if isinstance(vocabulary, Vocabulary):
+            ids = vocabulary.ids()
+            entries = tf.lookup.KeyValueTensorInitializer(list(ids), list(ids.values()))
+        else:  # an export then keeps the file as an asset, outside its graph
+            entries = tf.lookup.TextFileInitializer(str(vocabulary), tf.string, 0, tf.int32, 1)
+            vocabulary = Vocabulary.load(vocabulary)
         self._modern_text = modern_text
         self._hashtag_pattern = respelling.hashtag_pattern(vocabulary.words)
         self.short_table = short_words.table(vocabulary, fold_case=modern_text)
-        self.table = tf.lookup.StaticHashTable(
-            tf.lookup.TextFileInitializer(str(vocabulary_file), tf.string, 0, tf.int32, 1), MISSING
-        )
+        self.table = tf.lookup.StaticHashTable(entries, MISSING)
 
     def __call__(self, texts: tf.Tensor) -> Words:
         chunks = tokenizer.split_into_chunks(texts)
@@ -45,7 +48,7 @@ class WordLookup(tf.Module):
         index, counts = packing.splice(
             codes, hard, tf.gather(starts, which), tf.gather(sizes, which)
         )
-        codes = packing.pick(tf.concat([codes, hard_codes], 0), index)
+        codes = packing.gather_scalars(tf.concat([codes, hard_codes], 0), index)
         return Words(
             ids=tf.maximum(codes, -1 - codes),
             known=codes >= 0,
@@ -64,7 +67,7 @@ class WordLookup(tf.Module):
 
         unknown = tf.where(codes < 0)
         # Most requests of one text have no unknown token, and every op has a fixed cost.
-        parts, part_codes, sizes = packing.only_if(
+        parts, part_codes, sizes = packing.cond_as_loop(
             tf.size(unknown) > 0,
             lambda: self._respell(tf.gather_nd(tokens.values, unknown)),
             tuple(tf.zeros([0], dtype) for dtype in (tf.string, tf.int32, tf.int32)),

@@ -34,6 +34,6 @@ def test_long_topics_make_slices_smaller():
 def test_a_branch_may_change_a_vectors_size(needed, expected):
     @tf.function(autograph=False)
     def branch(needed):
-        return packing.only_if(needed, lambda: tf.range(1, 4), tf.zeros([1], tf.int32))
+        return packing.cond_as_loop(needed, lambda: tf.range(1, 4), tf.zeros([1], tf.int32))
 
     assert branch(tf.constant(needed)).numpy().tolist() == expected

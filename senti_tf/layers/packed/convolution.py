@@ -55,7 +55,7 @@ class PackedConvolution(PackedWrapper):
         )
         taps = [laid_out[k : k - gap or None] for k in range(self.width)]
         if topic_index is not None:
-            own_gaps = packing.pick(topic_index * self.width, window_rows)
+            own_gaps = packing.gather_scalars(topic_index * self.width, window_rows)
             taps = [tf.maximum(tap, own_gaps) for tap in taps]
         projected = tf.reshape(projected, [-1, self.features])
         terms = [(projected, tap + k if k else tap) for k, tap in enumerate(taps)]
@@ -63,7 +63,7 @@ class PackedConvolution(PackedWrapper):
         codes = None
         if self.positions and token_positions is not None:
             middles = self._middles(starts, lengths, window_rows, tf.size(token_positions))
-            codes = packing.pick(tf.pad(token_positions, [[0, 1]]), middles)
+            codes = packing.gather_scalars(tf.pad(token_positions, [[0, 1]]), middles)
         bias, by_position = self.biases(codes)
         if topic_index is not None:
             whole = tf.reduce_sum(tf.reshape(by_topic, [-1, self.width, self.features]), axis=1)
@@ -71,7 +71,7 @@ class PackedConvolution(PackedWrapper):
         # The bias and the ReLU keep order, so they can wait until after the pooling.
         return tf.nn.relu(self._pool([*terms, *by_position], window_rows, lengths + gap) + bias)
 
-    def _pool(self, terms: packing.Terms, rows: tf.Tensor, windows: tf.Tensor) -> tf.Tensor:
+    def _pool(self, terms: packing.RowLookups, rows: tf.Tensor, windows: tf.Tensor) -> tf.Tensor:
         """A few texts at a time keeps the sums in cache, but a loop's gradient is slow."""
         # Only a width of 1 can leave a text without a window.
         if not self.forward_only or self.width == 1:
@@ -83,7 +83,7 @@ class PackedConvolution(PackedWrapper):
             sums = packing.sum_of_rows([(table, piece_of(index)) for table, index in terms])
             return tf.math.segment_max(sums, piece_of(rows_in_piece))
 
-        return packing.in_pieces(pool_piece, sizes, self.features)
+        return packing.map_pieces(pool_piece, sizes, self.features)
 
     def _middles(
         self, starts: tf.Tensor, lengths: tf.Tensor, window_rows: tf.Tensor, no_token: tf.Tensor
@@ -91,5 +91,9 @@ class PackedConvolution(PackedWrapper):
         """Each window's middle token or, where it hangs over an end, the nearest one."""
         gap = self.width - 1
         offsets = packing.ranges(tf.fill(tf.shape(lengths), -(gap // 2)), lengths + gap - gap // 2)
-        offsets = tf.maximum(tf.minimum(offsets, packing.pick(lengths - 1, window_rows)), 0)
-        return packing.pick(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
+        offsets = tf.maximum(
+            tf.minimum(offsets, packing.gather_scalars(lengths - 1, window_rows)), 0
+        )
+        return (
+            packing.gather_scalars(tf.where(lengths > 0, starts, no_token), window_rows) + offsets
+        )

@@ -53,7 +53,7 @@ class PackedRNN(PackedWrapper):
 
         place = tf.math.invert_permutation(order)
         if self.pooling == "last":
-            rows = packing.true_at(lengths > 0)
+            rows = packing.indices_where(lengths > 0)
             final = tf.cumsum(lengths) - (lengths if self.backwards else 1)
             place = tf.gather(place, tf.gather(final, rows))
         return packing.max_by_row(tf.gather(outputs, place), rows, lengths)
@@ -75,7 +75,7 @@ class PackedRNN(PackedWrapper):
         return tf.gather(tf.gather(firsts, longest_first), rows) + offsets, step_sizes
 
     def _scan(
-        self, terms: packing.Terms, by_topic: tf.Tensor | None, step_sizes: tf.Tensor
+        self, terms: packing.RowLookups, by_topic: tf.Tensor | None, step_sizes: tf.Tensor
     ) -> tf.Tensor:
         cell = self.plain
         steps, weights = tf.size(step_sizes), cell.step_weights()

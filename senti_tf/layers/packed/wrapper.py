@@ -52,7 +52,7 @@ class PackedWrapper(keras.layers.Layer):
         words = kernel.shape[0] - self.topic_dim
         return kernel[:words], kernel[words:]
 
-    def biases(self, codes: tf.Tensor | None) -> tuple[tf.Tensor, packing.Terms]:
+    def biases(self, codes: tf.Tensor | None) -> tuple[tf.Tensor, packing.RowLookups]:
         """The bias for every row, and any term that differs from row to row.
 
         Without a topic all rows have the same position, so its bias joins the first at no cost.
