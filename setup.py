@@ -68,6 +68,7 @@ setup(
         "test": [
             *EXTRAS["serve"],
             *EXTRAS["bulk"],
+            "gunicorn; os_name == 'posix'",
             "hypothesis",
             "psutil",
             "pytest",

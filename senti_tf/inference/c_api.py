@@ -1,9 +1,10 @@
 """The part of TensorFlow's C API that runs a SavedModel, from the libraries in its wheel.
 
-They load in a tenth of the time of `import tensorflow`. The names and types are those of
+They load far faster than `import tensorflow`. The names and types are those of
 `tensorflow/c/c_api.h`.
 """
 
+import contextlib
 import ctypes
 import importlib.util
 import sys
@@ -20,6 +21,9 @@ _LIBRARIES = {
     "win32": ["python/_pywrap_tensorflow_common.dll"],
 }
 _REMEDY = 'Install TensorFlow\'s own wheel: pip install --force-reinstall "tensorflow>=2.22,<3"'
+
+# tensorflow::LocalDevice::use_global_threadpool_, the one name here that is not of the C API.
+_SHARES_POOL = "_ZN10tensorflow11LocalDevice22use_global_threadpool_E"
 
 TF_FLOAT, TF_STRING, TF_BOOL = 1, 7, 10
 
@@ -98,6 +102,10 @@ class CApi:
 
         self.string_data = bind("TF_StringGetDataPointer", c_void_p, string)
         self.string_size = bind("TF_StringGetSize", c_size_t, string)
+
+        self.shares_intra_op_pool: ctypes.c_bool | None = None
+        with contextlib.suppress(ValueError):
+            self.shares_intra_op_pool = ctypes.c_bool.in_dll(libraries[0], _SHARES_POOL)
 
     def call(self, function: Any, *arguments: Any) -> Any:
         """Calls a function whose last argument is a status, and raises if that is not OK."""

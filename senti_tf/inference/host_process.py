@@ -1,12 +1,15 @@
 """Keeps TensorFlow's libraries from disturbing the program that has loaded a model."""
 
 import contextlib
+import ctypes
 import os
 import re
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
+
+import numpy as np
 
 _STDERR = 2
 _OWN_POOLS = "TF_OVERRIDE_GLOBAL_THREADPOOL"
@@ -50,22 +53,36 @@ _one_at_a_time = threading.RLock()
 
 @contextlib.contextmanager
 def left_undisturbed() -> Iterator[None]:
-    """For opening or deleting a session. Whatever it changes, it puts back."""
-    with no_fork, _one_at_a_time, _own_thread_pools(), _without_notes():
+    """For opening or deleting a session."""
+    with no_fork, _one_at_a_time, _without_notes():
         yield
 
 
 @contextlib.contextmanager
-def _own_thread_pools() -> Iterator[None]:
-    """Otherwise a process's first session sizes the pool of all later ones, and ours asks for 1."""
-    if _OWN_POOLS in os.environ:
+def own_intra_op_pool(shares_pool: ctypes.c_bool | None) -> Iterator[None]:
+    """Keeps a session opened inside out of the thread pool that all others in a process share.
+
+    Opened first, it would size that pool, leaving the caller's TensorFlow one thread. Opened later,
+    it would hang in a forked child, where that pool has no threads. The environment variable mends
+    only the first, since TensorFlow reads it once, so the switch behind it is used where exported.
+    """
+    with contextlib.ExitStack() as afterwards:
+        if shares_pool is not None:
+            afterwards.callback(setattr, shares_pool, "value", shares_pool.value)
+            shares_pool.value = False
+        elif _OWN_POOLS not in os.environ:
+            afterwards.callback(os.environ.pop, _OWN_POOLS)
+            os.environ[_OWN_POOLS] = "true"
         yield
-        return
-    os.environ[_OWN_POOLS] = "true"
-    try:
-        yield
-    finally:
-        del os.environ[_OWN_POOLS]
+
+
+def reuse_large_buffers() -> None:
+    """Otherwise glibc hands each slice's buffers back to the system, and faults them in again.
+
+    It keeps spare memory in step with the largest block freed so far, of up to 32 MiB. So freeing
+    one does what TF_CPU_ALLOCATOR_USE_BFC would, without replacing the caller's allocator.
+    """
+    np.empty(31 * 2**20, np.uint8)
 
 
 @contextlib.contextmanager

@@ -24,9 +24,9 @@ def encode(values: Iterable[Any], what: str = "texts") -> tuple[Strings, list[in
     """
     if isinstance(values, str | bytes):
         values = [values]
-    elif _is_arrow_text(values):
-        return _from_arrow(values)
     if not isinstance(values, list):
+        if (arrow_texts := _as_arrow(values)) is not None:
+            return _from_arrow(arrow_texts)
         values = _listed(values, what)
     try:
         return Strings.from_bytes(list(map(str.encode, values))), []
@@ -34,19 +34,22 @@ def encode(values: Iterable[Any], what: str = "texts") -> tuple[Strings, list[in
         return _from_mixed(values, what)
 
 
-def _is_arrow_text(values: Any) -> bool:
+def _as_arrow(values: Any) -> Any:
+    """One Arrow array, if Arrow already holds these strings, as it may for a pandas column."""
     arrow = sys.modules.get("pyarrow")
-    return (
-        arrow is not None
-        and isinstance(values, arrow.Array | arrow.ChunkedArray)
-        and values.type in (arrow.string(), arrow.large_string())
-    )
+    if arrow is None:
+        return None
+    if getattr(getattr(values, "dtype", None), "storage", None) == "pyarrow":
+        values = arrow.array(values)
+    is_array = isinstance(values, arrow.Array | arrow.ChunkedArray)
+    if not is_array or values.type not in (arrow.string(), arrow.large_string()):
+        return None
+    values = values.cast(arrow.large_string())  # for 64-bit offsets; the text is not copied
+    return values if isinstance(values, arrow.Array) else values.combine_chunks()
 
 
 def _from_arrow(texts: Any) -> tuple[Strings, list[int]]:
     """Arrow keeps its texts end to end in UTF-8, so the graph can read them where they lie."""
-    if hasattr(texts, "chunks"):
-        texts = texts.chunk(0) if texts.num_chunks == 1 else _one_chunk(texts)
     if not len(texts):
         return Strings.from_bytes([]), []
     missing = []
@@ -54,13 +57,8 @@ def _from_arrow(texts: Any) -> tuple[Strings, list[int]]:
         missing = np.flatnonzero(texts.is_null().to_numpy(zero_copy_only=False)).tolist()
         texts = texts.fill_null("")
     _, offsets, content = texts.buffers()
-    dtype = np.int32 if texts.type == "string" else np.int64
-    bounds = np.frombuffer(offsets, dtype, texts.offset + len(texts) + 1)[texts.offset :]
-    return Strings.from_offsets(bounds.astype(np.int64), content.address, texts), missing
-
-
-def _one_chunk(texts: Any) -> Any:
-    return texts.cast("large_string").combine_chunks()  # a plain string array ends at 2 GB
+    bounds = np.frombuffer(offsets, np.int64, texts.offset + len(texts) + 1)[texts.offset :]
+    return Strings.from_offsets(bounds, content.address, texts), missing
 
 
 def _listed(values: Any, what: str) -> list[Any]:

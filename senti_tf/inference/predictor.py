@@ -13,11 +13,11 @@ import numpy as np
 
 from senti_tf.errors import UserError
 from senti_tf.inference import explanation, inputs
-from senti_tf.inference.cpu_limit import cpu_limit
 from senti_tf.inference.manifest import BUNDLED, Manifest, damaged, find_model
 from senti_tf.inference.result import Result, WordEffect
 from senti_tf.inference.session import Outputs, Session
 from senti_tf.inference.strings import Strings
+from senti_tf.inference.threads import thread_count
 
 _ROWS_PER_CALL = 8_192
 _LEAST_ROWS_PER_THREAD = 128
@@ -28,9 +28,7 @@ class Predictor:
     """A loaded model. Any number of threads may call it at once, and so may a forked child."""
 
     def __init__(self, model: str | Path = "default", threads: int | None = None) -> None:
-        if threads is not None and (not isinstance(threads, int | np.integer) or threads < 1):
-            raise UserError(f"threads is {threads!r}. Pass 1 or more, or None for every CPU.")
-        self.threads = int(threads or cpu_limit())
+        self.threads = thread_count(threads)
         self.path = find_model(model)
         self.manifest = Manifest.load(self.path)
         self.version = int(self.path.name) if self.path.name.isdecimal() else 1
@@ -110,7 +108,7 @@ class Predictor:
     def _run(self, signature: str, columns: dict[str, Strings], skip: str = "") -> Outputs:
         rows = len(columns["text"])
         if self._session.has_threads:
-            inline, part_rows = rows <= _ROWS_ON_CALLERS_THREAD or self.threads == 1, _ROWS_PER_CALL
+            inline, part_rows = rows <= _ROWS_ON_CALLERS_THREAD, _ROWS_PER_CALL
         else:  # Python's threads stand in for the session's, with a part each
             share = math.ceil(rows / self.threads)
             inline, part_rows = True, min(_ROWS_PER_CALL, max(share, _LEAST_ROWS_PER_THREAD))

@@ -44,6 +44,25 @@ def _config(threads: int) -> bytes:
     return config.SerializeToString()
 
 
+def _load(api: c_api.CApi, folder: Path, threads: int) -> tuple[int, int, bytes]:
+    """Gives the session, its graph and its serialised MetaGraphDef."""
+    config, tags = _config(threads), (ctypes.c_char_p * 1)(b"serve")
+    options, graph, meta_graph = api.new_session_options(), api.new_graph(), api.new_buffer()
+    try:
+        api.call(api.set_config, options, config, len(config))
+        with host_process.own_intra_op_pool(api.shares_intra_op_pool):
+            session = api.call(
+                api.load_session, options, None, os.fsencode(folder), tags, 1, graph, meta_graph
+            )
+        return session, graph, meta_graph.contents.read()
+    except RuntimeError:
+        api.delete_graph(graph)
+        raise
+    finally:
+        api.delete_session_options(options)
+        api.delete_buffer(meta_graph)
+
+
 class _Tensors:
     """A signature's inputs or outputs, in the form that `TF_SessionRun` takes."""
 
@@ -66,23 +85,11 @@ class Session:
         self._process = os.getpid()
         with host_process.left_undisturbed():
             api = self._api = _c_api()
-            self._graph = api.new_graph()
-            options, meta_graph = api.new_session_options(), api.new_buffer()
-            try:
-                config = _config(threads)
-                api.call(api.set_config, options, config, len(config))
-                tags = (ctypes.c_char_p * 1)(b"serve")
-                arguments = (options, None, os.fsencode(folder), tags, 1, self._graph, meta_graph)
-                self._session = api.call(api.load_session, *arguments)
-                definitions = MetaGraphDef.FromString(meta_graph.contents.read()).signature_def
-            except RuntimeError:
-                api.delete_graph(self._graph)
-                raise
-            finally:
-                api.delete_session_options(options)
-                api.delete_buffer(meta_graph)
+            self._session, self._graph, meta_graph = _load(api, folder, threads)
+        host_process.reuse_large_buffers()
         # Not at exit, when a daemon thread may still be running the model.
         weakref.finalize(self, _delete, api, self._session, self._graph, os.getpid()).atexit = False
+        definitions = MetaGraphDef.FromString(meta_graph).signature_def
         self.signatures = {name: d for name, d in definitions.items() if not name.startswith("__")}
         self._prepared: dict[tuple[str, str], tuple[_Tensors, _Tensors]] = {}
 
@@ -135,15 +142,13 @@ class Session:
 
     def _array(self, tensor: int, dtype: int, shape: list[int]) -> NDArray[Any]:
         """A copy of the tensor. `shape` has -1 for the rows."""
-        address, size = self._api.tensor_data(tensor), self._api.tensor_byte_size(tensor)
+        address, size = self._api.tensor_data(tensor) or 0, self._api.tensor_byte_size(tensor)
         content = ctypes.string_at(address, size)
         if dtype != c_api.TF_STRING:
             return np.frombuffer(bytearray(content), _DTYPES[dtype]).reshape(shape)
-        # Labels repeat, so each distinct one is read once.
+        # Labels repeat, so each distinct TF_TString is read once.
         cells = np.frombuffer(content, f"V{_STRING_BYTES}").tolist()
-        addresses = dict(
-            zip(cells, range(address or 0, (address or 0) + size, _STRING_BYTES), strict=True)
-        )
+        addresses = {cell: address + row * _STRING_BYTES for row, cell in enumerate(cells)}
         strings = {
             cell: ctypes.string_at(self._api.string_data(at), self._api.string_size(at))
             for cell, at in addresses.items()

@@ -1,10 +1,24 @@
-"""How many CPUs this process may keep busy."""
+"""How many threads a model works on."""
 
 import contextlib
 import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
+
+from senti_tf.errors import UserError
+
+VARIABLE = "SENTI_TF_THREADS"
+
+
+def thread_count(asked: int | None) -> int:
+    """What the caller asks for, else what the environment does, else one for each CPU."""
+    place, count = ("threads", asked) if asked is not None else (VARIABLE, os.environ.get(VARIABLE))
+    if count in (None, ""):
+        return cpu_limit()
+    if not str(count).isdecimal() or int(str(count)) < 1:
+        raise UserError(f"{place} is {count!r}. Give 1 or more, or leave it out to use every CPU.")
+    return int(str(count))
 
 
 def cpu_limit(root: Path = Path("/")) -> int:
