@@ -7,6 +7,11 @@ import numpy as np
 from senti_tf.inference.result import Result, WordEffect
 
 
+def listed(column):
+    """A file's texts and topics reach a model as Arrow arrays."""
+    return column.to_pylist() if hasattr(column, "to_pylist") else column
+
+
 class WordCounter:
     """Counts "good" and "bad". Given a topic, it reads only the clauses that mention it."""
 
@@ -18,6 +23,7 @@ class WordCounter:
         self.classes = list(classes)
 
     def predict(self, texts, topics=None):
+        texts, topics = listed(texts), listed(topics)
         pairs = list(zip(texts, topics or [""] * len(texts), strict=True))
         read = [" ".join(c for c in text.split(",") if topic in c) for text, topic in pairs]
         # "fine" tips the balance between the poles, without beating neutral.
@@ -41,5 +47,6 @@ class WordCounter:
         }
 
     def explain(self, texts, topics=None):
+        texts = listed(texts)
         effects = {"good": 0.5, "bad": -0.5}
         return [[WordEffect(w, effects.get(w, 0.0)) for w in text.split()] for text in texts]

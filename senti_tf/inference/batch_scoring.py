@@ -51,8 +51,8 @@ def score_batch(
 
     has_text = batch.texts.is_valid()
     # With no text at all, a placeholder still brings the result's column names and types.
-    texts = batch.texts.drop_null().to_pylist() or [""]
-    asked = None if row_topics is None else row_topics.filter(has_text).to_pylist() or [""]
+    texts = batch.texts.drop_null() or [""]
+    asked = None if row_topics is None else row_topics.filter(has_text) or [""]
     columns = {name: pa.array(v) for name, v in model.predict(texts, asked).columns().items()}
     if explain:
         effects = [

@@ -8,6 +8,7 @@ import pytest
 import senti_tf
 from senti_tf.cli.main import main
 from senti_tf.inference.result import Result, WordEffect
+from tests.word_counter import listed
 
 
 class KeywordModel:
@@ -17,6 +18,7 @@ class KeywordModel:
     follows_topics = True
 
     def predict(self, texts, topics=None):
+        texts, topics = listed(texts), listed(topics)
         winners = [2 if "good" in text else 0 if "bad" in text else 1 for text in texts]
         probabilities = np.full((len(texts), 3), 0.1, np.float32)
         probabilities[np.arange(len(texts)), winners] = 0.8
@@ -32,6 +34,7 @@ class KeywordModel:
         )
 
     def explain(self, texts, topics=None):
+        texts = listed(texts)
         effects = {"good": 0.7, "bad": -0.7}
         return [[WordEffect(word, effects.get(word, 0)) for word in t.split()] for t in texts]
 
