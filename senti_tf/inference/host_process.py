@@ -60,17 +60,16 @@ def left_undisturbed() -> Iterator[None]:
 
 @contextlib.contextmanager
 def own_intra_op_pool(shares_pool: ctypes.c_bool | None) -> Iterator[None]:
-    """Keeps a session opened inside out of the thread pool that all others in a process share.
+    """From the session opened inside onwards, each session gets the intra-op pool that it asks for.
 
-    Opened first, it would size that pool, leaving the caller's TensorFlow one thread. Opened later,
-    it would hang in a forked child, where that pool has no threads. The environment variable mends
-    only the first, since TensorFlow reads it once, so the switch behind it is used where exported.
+    By default all share the first one's. Were that ours, the caller's TensorFlow would be left one
+    thread; were it the caller's, ours would hang in a forked child, which has none of its threads.
+    The variable mends only the former, as it is read once, so the switch behind it is set as well.
     """
+    if shares_pool is not None:
+        shares_pool.value = False
     with contextlib.ExitStack() as afterwards:
-        if shares_pool is not None:
-            afterwards.callback(setattr, shares_pool, "value", shares_pool.value)
-            shares_pool.value = False
-        elif _OWN_POOLS not in os.environ:
+        if _OWN_POOLS not in os.environ:
             afterwards.callback(os.environ.pop, _OWN_POOLS)
             os.environ[_OWN_POOLS] = "true"
         yield
