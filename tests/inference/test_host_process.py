@@ -60,7 +60,7 @@ def test_a_model_and_the_callers_tensorflow_leave_each_other_alone(run):
     assert found == {"changed": [], "imported": [], "got_its_threads": True, "in_child": 9_000}
     after_load = stderr.removeprefix("loaded\n")
     assert after_load != stderr
-    assert "Executing op MatMul" in after_load  # TensorFlow's logs are not silenced
+    assert "Executing op" in after_load  # TensorFlow's logs are not silenced
 
 
 @needs_fork
