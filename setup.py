@@ -7,7 +7,7 @@ from setuptools import find_packages, setup
 
 ROOT = Path(__file__).parent
 EXTRAS = {
-    "serve": ["aiohttp>=3.10", "orjson>=3.10"],
+    "serve": ["aiohttp>=3.14", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
     "teacher": ["torch>=2.13", "transformers>=5", "emoji>=2"],
 }

@@ -1,6 +1,7 @@
 services:
   senti-tf:
     build: .
+    platform: linux/amd64
     # The mount hides the image's own copy, so new versions and config edits need no rebuild.
     volumes:
       - .:/models:ro

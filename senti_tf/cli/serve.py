@@ -22,6 +22,8 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         ("port", 0, 65535, "The port to listen on; 0 picks a free one."),
         ("max_batch_size", 1, None, "The most texts in one request."),
         ("max_body_bytes", 1, None, "The largest request body."),
+        ("max_queued_bytes", 1, None, "With this much waiting, a request gets 503."),
+        ("timeout", 1, None, "The seconds after which a stalled or idle client is dropped."),
     ]:
         absl_flags.DEFINE_integer(name, getattr(ServerConfig, name), meaning, least, most, flags)
 
@@ -33,6 +35,12 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.server.app import serve
 
     config = ServerConfig(
-        flags.host, flags.port, flags.name, flags.max_batch_size, flags.max_body_bytes
+        flags.host,
+        flags.port,
+        flags.name,
+        flags.max_batch_size,
+        flags.max_body_bytes,
+        flags.max_queued_bytes,
+        flags.timeout,
     )
     serve(senti_tf.load(flags.model), config)

@@ -7,6 +7,7 @@ import contextlib
 import errno
 import logging
 import re
+import signal
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from aiohttp import web
 from senti_tf.errors import UserError
 from senti_tf.server import guards
 from senti_tf.server.config import ServerConfig
+from senti_tf.server.connections import Connections
 from senti_tf.server.model_api import ModelApi
 from senti_tf.server.try_it import TryIt
 
@@ -37,10 +39,12 @@ def _served_name(model: Predictor, config: ServerConfig) -> str:
 
 @contextlib.asynccontextmanager
 async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yarl.URL]:
-    """Serves the model until the block ends, and gives the server's address."""
+    """Gives the server's address. After the block, it finishes the requests in flight."""
     name = _served_name(model, config)
+    connections = Connections(config.timeout)
     app = web.Application(
-        middlewares=[guards.errors_as_json], client_max_size=config.max_body_bytes
+        middlewares=[connections.count_in_flight, guards.errors_as_json],
+        client_max_size=config.max_body_bytes,
     )
     if guards.is_loopback(config.host):
         app.middlewares.append(guards.refuse_foreign_hosts)
@@ -48,10 +52,18 @@ async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yar
         _logger.warning(
             "Anyone who can reach %s can use this server: it has no login.", config.host
         )
-    app.add_routes(ModelApi(model, name, config.max_batch_size).routes())
+    app.middlewares.append(connections.read_in_time)
+    app.add_routes(ModelApi(model, name, config).routes())
     app.add_routes(TryIt(model, name).routes())
 
-    runner = web.AppRunner(app, access_log=None, logger=_silent, shutdown_timeout=2)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        logger=_silent,
+        shutdown_timeout=2,
+        keepalive_timeout=config.timeout,
+        handler_cancellation=True,  # when the client leaves
+    )
     await runner.setup()
     try:
         try:
@@ -67,14 +79,20 @@ async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yar
         _logger.info("REST API: %s:predict", url / "v1/models" / name)
         yield url
     finally:
+        for site in runner.sites:
+            await site.stop()
+        await connections.finish()
         await runner.cleanup()
 
 
 def serve(model: Predictor, config: ServerConfig) -> None:
-    """Serves the model until interrupted."""
+    """Serves the model until Ctrl-C or SIGTERM."""
 
-    async def forever() -> None:
+    async def until_terminated() -> None:
+        terminated = asyncio.Event()
+        with contextlib.suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
         async with listening(model, config):
-            await asyncio.Event().wait()
+            await terminated.wait()
 
-    asyncio.run(forever())
+    asyncio.run(until_terminated())

@@ -16,7 +16,10 @@ _logger = logging.getLogger(__name__)
 
 
 def json_response(body: Any, status: int = 200) -> web.Response:
-    return web.Response(body=orjson.dumps(body), status=status, content_type="application/json")
+    headers = {"Retry-After": "1"} if status == 503 else None
+    return web.Response(
+        body=orjson.dumps(body), status=status, headers=headers, content_type="application/json"
+    )
 
 
 def is_loopback(host: str) -> bool:

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-import functools
 from typing import TYPE_CHECKING
 
 from aiohttp import web
 from google.protobuf import json_format
 
 from senti_tf.server import rest_format
-from senti_tf.server.coalescer import Coalescer
+from senti_tf.server.config import ServerConfig
 from senti_tf.server.guards import json_response
+from senti_tf.server.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
 
 class ModelApi:
-    def __init__(self, model: Predictor, name: str, max_batch_size: int) -> None:
+    def __init__(self, model: Predictor, name: str, config: ServerConfig) -> None:
         self._model = model
         self._name = name
         self._version = str(model.version)
-        self._max_batch_size = max_batch_size
+        self._max_batch_size = config.max_batch_size
         self._input_names = {
             signature: sorted(definition.inputs)
             for signature, definition in model.signatures.items()
         }
-        self._coalescers = {
-            signature: Coalescer(functools.partial(self._run, signature), max_batch_size)
-            for signature in self._input_names
-        }
+        self._scheduler = Scheduler(
+            self._run, model.signatures, config.max_batch_size, config.max_queued_bytes
+        )
 
     def routes(self) -> list[web.RouteDef]:
         latest = "/v1/models/{name:[^/:]+}"
@@ -45,10 +44,9 @@ class ModelApi:
 
     async def _predict(self, request: web.Request) -> web.Response:
         self._require_this_model(request)
-        asked = rest_format.parse_request(
-            await request.read(), self._input_names, self._max_batch_size
-        )
-        outputs = await self._coalescers[asked.signature].submit(asked.inputs)
+        body = await request.read()
+        asked = rest_format.parse_request(body, self._input_names, self._max_batch_size)
+        outputs = await self._scheduler.answer(asked.signature, asked.inputs, len(body))
         return json_response(rest_format.format_response(outputs, asked.by_row))
 
     async def _status(self, request: web.Request) -> web.Response:

@@ -2,6 +2,7 @@
 
 import base64
 import dataclasses
+import json
 import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -20,10 +21,21 @@ class PredictRequest:
     by_row: bool  # "instances" is answered row by row, "inputs" column by column
 
 
+def _parse_json(body: bytes) -> Any:
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError:
+        # A text cut in the middle of an emoji ends in a lone surrogate, which only `json` takes.
+        # It becomes "?", as in the Python API.
+        return orjson.loads(
+            json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace")
+        )
+
+
 def parse_object(body: bytes) -> dict[str, Any]:
     try:
-        parsed = orjson.loads(body)  # also refuses deep nesting and invalid UTF-8
-    except orjson.JSONDecodeError as error:
+        parsed = _parse_json(body)
+    except (ValueError, RecursionError) as error:
         raise UserError(f"The body is not valid JSON: {error}.") from None
     if not isinstance(parsed, dict):
         raise UserError("The body must be a JSON object.")
@@ -51,7 +63,7 @@ def parse_request(
     if by_row:
         columns = _transpose(_batch(request["instances"], "instances", max_batch_size), names)
     else:
-        columns = _named(request["inputs"], names, "inputs")
+        columns = _named(_without_extra_keys(request["inputs"], input_names), names, "inputs")
     inputs = {name: _strings(_batch(columns[name], name, max_batch_size), name) for name in names}
     if len({len(values) for values in inputs.values()}) > 1:
         sizes = ", ".join(f"{name} has {len(values)}" for name, values in inputs.items())
@@ -87,6 +99,15 @@ def _transpose(instances: list[Any], names: Sequence[str]) -> Columns:
     return {name: [row[name] for row in rows] for name in names}
 
 
+def _without_extra_keys(inputs: Any, input_names: Mapping[str, Sequence[str]]) -> Any:
+    """TF Serving ignores them. Another signature's input stays, and so is refused: to ignore a
+    topic would give the overall sentiment in its place."""
+    if not _has_names(inputs):
+        return inputs
+    known = {name for names in input_names.values() for name in names}
+    return {name: values for name, values in inputs.items() if name in known}
+
+
 def _named(value: Any, names: Sequence[str], place: str) -> dict[str, Any]:
     """A bare value is allowed only when the signature has one input."""
     if not _has_names(value) and len(names) == 1:
@@ -112,6 +133,7 @@ def _strings(values: list[Any], name: str) -> list[str | bytes]:
 
 def _from_base64(value: Any, place: str) -> bytes:
     try:
-        return base64.b64decode(value["b64"], validate=True)
+        encoded = value["b64"]
+        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except (TypeError, KeyError, ValueError):
         raise UserError(f'{place} must be a string or {{"b64": "<base64>"}}.') from None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import functools
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +32,7 @@ class TryIt:
         self._model = model
         self._name = name
         # One text at a time, so that fast typing cannot take the API's threads.
-        self._turn = asyncio.Lock()
+        self._worker = ThreadPoolExecutor(1)
         self._waiting = 0
 
     def routes(self) -> list[web.AbstractRouteDef]:
@@ -63,14 +65,10 @@ class TryIt:
         text, topics = _text_and_topics(parse_object(await request.read()))
         if self._waiting >= MAX_WAITING:
             raise web.HTTPServiceUnavailable(text="The server is busy. Try again in a moment.")
-        answers = []
+        in_worker = functools.partial(asyncio.get_running_loop().run_in_executor, self._worker)
         self._waiting += 1
-        try:
-            async with self._turn:
-                for topic in [None, *topics]:
-                    if request.transport is None:  # the page hangs up when its text is edited
-                        break
-                    answers.append(await asyncio.to_thread(self._answer, text, topic))
+        try:  # The page hangs up when its text is edited, which cancels what has not begun.
+            answers = [await in_worker(self._answer, text, topic) for topic in [None, *topics]]
         finally:
             self._waiting -= 1
         return json_response({"answers": answers, "truncated": len(text) > MAX_CHARACTERS})

@@ -59,6 +59,29 @@ def test_base64_with_invalid_utf8_spoils_no_other_row(url, fast_model):
     assert_same([row["score"] for row in rows[1:]], fast_model.predict(["I love it"] * 2).scores)
 
 
+def test_a_lone_surrogate_spoils_no_other_row(url, fast_model):
+    texts = ["I love it \ud83d", "\ude00", "I love it 😀"]
+    outputs = post(url, {"inputs": texts}).json()["outputs"]
+    assert_same(outputs["score"], fast_model.predict(texts).scores)
+    assert requests.post(f"{url}/try", json={"text": texts[0], "topics": texts[1:2]}).ok
+
+
+def test_unpadded_base64_and_extra_inputs_are_taken_as_tf_serving_takes_them(url, fast_model):
+    texts = ["bad", "good", "awful"]
+    unpadded = [{"b64": base64.b64encode(text.encode()).decode().rstrip("=")} for text in texts]
+    outputs = post(url, {"inputs": {"text": unpadded, "id": [1, 2, 3]}}).json()["outputs"]
+    assert_same(outputs["score"], fast_model.predict(texts).scores)
+
+
+def test_a_request_scored_in_pieces_keeps_its_order(url, fast_model):
+    texts = [f"{TEXTS[i % 3]} {i}. " * (100 + i) for i in range(50)]
+    topics = [text.split()[3] for text in texts]
+    body = {"signature_name": "topic", "inputs": {"text": texts, "topic": topics}}
+    assert_same(
+        post(url, body).json()["outputs"]["score"], fast_model.predict(texts, topics).scores
+    )
+
+
 def test_status_and_metadata(url, fast_model):
     version = str(fast_model.version)
     for stem in ("fast", f"fast/versions/{version}"):
@@ -96,6 +119,8 @@ def test_another_model_is_not_found(url, path):
         ({"instances": ["a", None]}, 400, "text[1] must be a string"),
         ({"instances": [{"b64": "*"}]}, 400, "text[0] must be a string"),
         ({"instances": [{"text": "a", "topic": "b"}]}, 400, "signature_name"),
+        ({"inputs": {"text": ["a"], "topic": ["b"]}}, 400, "signature_name"),
+        ({"instances": [{"b64": ["a"]}]}, 400, "text[0] must be a string"),
         ({"instances": ["a"], "signature_name": "topic"}, 400, "text, topic"),
         ({"instances": ["a"], "signature_name": "__saved_model_init_op"}, 400, "not found"),
         ({"inputs": {"text": ["a"], "topic": ["b", "c"]}, "signature_name": "topic"}, 400, "same"),

@@ -27,12 +27,26 @@ def test_models_config_lists_the_bundled_models():
         assert list(mounted(model.base_path).glob("[0-9]*/saved_model.pb"))
 
 
-def test_batching_takes_every_request_that_the_local_server_takes():
+def batching_parameters():
     """tensorflow-serving-api lacks BatchingParameters, whose four fields here are Int64Values."""
     fields = re.findall(r"(?m)^(\w+) \{(.*)\}$", (FOLDER / "batching_params.pbtxt").read_text())
-    values = {name: text_format.Parse(body, Int64Value()).value for name, body in fields}
+    return {name: text_format.Parse(body, Int64Value()).value for name, body in fields}
+
+
+def test_batching_takes_every_request_that_the_local_server_takes():
+    values = batching_parameters()
     assert values.pop("max_batch_size") == ServerConfig.max_batch_size
     assert set(values) == {"batch_timeout_micros", "max_enqueued_batches", "num_batch_threads"}
+
+
+def test_tf_serving_gets_threads_enough_to_fill_its_batch_queue():
+    """A request holds a thread. With fewer, REST would queue large requests and never refuse."""
+    threads = re.findall(
+        r"--(?:rest_api_num|grpc_max)_threads=(\d+)", (FOLDER / "Dockerfile").read_text()
+    )
+    values = batching_parameters()
+    room = values["max_enqueued_batches"] + values["num_batch_threads"]
+    assert [int(count) > room for count in threads] == [True, True]
 
 
 def test_the_dockerfile_names_files_that_exist():

@@ -1,0 +1,61 @@
+"""Middleware that gives up on stalled clients, and lets the others finish at shutdown."""
+
+import asyncio
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from senti_tf.server.guards import json_response
+
+
+class Connections:
+    """aiohttp's own `keepalive_timeout` covers a client that stalls before its headers end."""
+
+    def __init__(self, timeout: float) -> None:
+        self._timeout = timeout
+        self._in_flight = 0
+        self._is_closing = False
+
+    @web.middleware
+    async def count_in_flight(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if self._is_closing:
+            return _last_answer("The server is shutting down.", 503)
+        self._in_flight += 1
+        try:
+            response = await handler(request)
+            if isinstance(response, web.Response):  # not one of the page's files
+                await self._send(request, response)
+            return response
+        finally:
+            self._in_flight -= 1
+
+    @web.middleware
+    async def read_in_time(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        try:
+            async with asyncio.timeout(self._timeout):
+                await request.read()  # which keeps the body for the handler
+        except TimeoutError:
+            message = f"The body did not arrive in {self._timeout:g} seconds. See --timeout."
+            return _last_answer(message, 408)
+        return await handler(request)
+
+    async def finish(self) -> None:
+        """Refuses new requests, and waits for the rest. aiohttp would drop half-sent ones."""
+        self._is_closing = True
+        while self._in_flight:
+            await asyncio.sleep(0.01)
+
+    async def _send(self, request: web.Request, response: web.Response) -> None:
+        try:
+            async with asyncio.timeout(self._timeout):
+                await response.prepare(request)
+                await response.write_eof()
+        except (TimeoutError, ConnectionError):
+            if request.transport:
+                request.transport.abort()
+
+
+def _last_answer(message: str, status: int) -> web.Response:
+    response = json_response({"error": message}, status)
+    response.force_close()
+    return response
