@@ -9,6 +9,7 @@ ROOT = Path(__file__).parent
 EXTRAS = {
     "serve": ["aiohttp>=3.14", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
+    "sklearn": ["scikit-learn>=1.6"],
     "teacher": ["torch>=2.13", "transformers>=5", "emoji>=2"],
 }
 
@@ -68,11 +69,11 @@ setup(
         "test": [
             *EXTRAS["serve"],
             *EXTRAS["bulk"],
+            *EXTRAS["sklearn"],
             "gunicorn; os_name == 'posix'",
             "hypothesis",
             "psutil",
             "pytest",
-            "scikit-learn",
             "selenium",
         ],
         "lint": ["import-linter", "mypy", "ruff"],
