@@ -30,9 +30,11 @@ setup(
     },
     install_requires=[
         "absl-py>=2",
+        "backports.zstd>=1",
         "charset-normalizer>=3",
         "filelock>=3.13",
         "gensim>=4.4",
+        "ijson>=3.3",
         "importlib_resources",  # tensorflow-datasets needs it and does not say so
         "jinja2>=3.1",
         "keras>=3.16",
@@ -43,6 +45,7 @@ setup(
         "pyarrow>=20,<27",  # Beam's limit
         "python-dateutil>=2.9",
         "requests>=2.31",
+        "rich>=14",
         "scipy>=1.15",
         "smart_open>=7",
         "tensorboard>=2.22",
@@ -72,6 +75,9 @@ setup(
             *EXTRAS["sklearn"],
             "gunicorn; os_name == 'posix'",
             "hypothesis",
+            "flask-cors",  # for moto's server, whose own extra brings far more
+            "moto[s3]",
+            "polars",
             "psutil",
             "pytest",
             "selenium",

@@ -22,7 +22,15 @@ from senti_tf.extras import require_extra
 
 # Each section is a module with `measure(bench) -> list[Row]`.
 GROUPS = {
-    "speed": ["throughput", "graph", "start_up", "large_files", "scaling", "reports"],
+    "speed": [
+        "throughput",
+        "graph",
+        "start_up",
+        "large_files",
+        "file_formats",
+        "scaling",
+        "reports",
+    ],
     "deploy": ["server_load", "batch_sizes", "bulk_million", "killed_worker", "memory"],
 }
 _SECTIONS = [section for group in GROUPS.values() for section in group]

@@ -37,12 +37,14 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     require_extra("teacher", "torch", "transformers", "emoji")
     from pipelines.teaching import fine_tune, labelling, transfer
     from senti_tf.datasets import labelled
+    from senti_tf.inference.batch_scoring import settle_training_topics
 
     options, output, teacher = read_options(flags), Path(flags.output), flags.teacher
     texts = list(itertools.chain(*(labelled.read_texts(name, options) for name in arguments)))
     has_topics = False
     if flags.fine_tune:
         sources = [labelled.open_labelled(name, options) for name in flags.fine_tune]
+        settle_training_topics(source.table for source in sources)
         classes = labelled.training_classes(sources)
         gold = [
             (row.text, row.topic, classes.index(row.label)) for row in itertools.chain(*sources)

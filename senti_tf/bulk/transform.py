@@ -1,6 +1,7 @@
 """Scoring as a step of somebody's own Beam pipeline."""
 
 import collections
+import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +12,8 @@ from senti_tf.bulk.worker_model import worker_model
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import score_batch, settle_topics
 from senti_tf.tables import names
-from senti_tf.tables.cells import infer_schema, tabulate
 from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.records import Shape
 from senti_tf.tables.table import Table, open_table
 
 _Row = dict[str, Any]
@@ -69,7 +70,7 @@ def _score(
         row = element._asdict() if hasattr(element, "_asdict") else element
         row = {"text": row} if isinstance(row, str) else row
         if isinstance(row, Mapping) and all(isinstance(key, str) for key in row):
-            by_columns[tuple(row)].append(row)
+            by_columns[tuple(row)].append(dict(row))
         else:
             yield _dead(element, "not a string, a named tuple or a dict with string keys")
 
@@ -94,9 +95,11 @@ def _score(
 
 
 def _as_table(rows: Sequence[Mapping[str, Any]], options: ReadOptions) -> Table:
-    if not (options.text_column or any(names.is_named(key, *names.TEXT) for key in rows[0])):
+    cells = Shape().add(rows).table(rows)
+    ranks = {name: rank for name in cells.column_names if (rank := names.rank(name, names.TEXT))}
+    if not (text_column := options.text_column or min(ranks, key=ranks.__getitem__, default=None)):
         raise UserError(f"{NO_TEXT} under a usual name; set text_column")
-    return open_table(tabulate(rows, infer_schema(rows)[0]), options)
+    return open_table(cells, dataclasses.replace(options, text_column=text_column))
 
 
 def _dead(record: Any, reason: str) -> _Outcome:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import sys
-import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from absl import flags as absl_flags
 
 from senti_tf.cli.output import Output
-from senti_tf.cli.terminal import printable
+from senti_tf.cli.terminal import one_line
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
@@ -44,23 +43,14 @@ def print_json(value: dict[str, Any]) -> None:
     print(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
 
 
-def _width(cell: str) -> int:
-    if cell.isascii():
-        return len(cell)
-    return sum(
-        2 if unicodedata.east_asian_width(letter) in "WF" else not unicodedata.combining(letter)
-        for letter in cell
-    )
-
-
 def aligned(table: TextTable) -> str:
-    rows = [
-        [printable(" ".join(cell.split())) for cell in row] for row in (table.header, *table.rows)
-    ]
-    widths = [min(_MAX_PADDING, max(map(_width, column))) for column in zip(*rows, strict=True)]
+    from rich.cells import cell_len  # Its tables would take seconds over thousands of groups.
+
+    rows = [list(map(one_line, row)) for row in (table.header, *table.rows)]
+    widths = [min(_MAX_PADDING, max(map(cell_len, column))) for column in zip(*rows, strict=True)]
 
     def padded(index: int, cell: str) -> str:
-        padding = " " * (widths[index] - _width(cell))
+        padding = " " * (widths[index] - cell_len(cell))
         return cell + padding if index < table.name_columns else padding + cell
 
     return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)) for row in rows)

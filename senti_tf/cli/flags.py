@@ -11,9 +11,11 @@ _READ_FLAGS = {
     "text_column": "The column of texts, by name or 1-based number. Found by itself if left out.",
     "label_column": "The column of labels, by name or number.",
     "topic_column": 'The column of topics, by name or number; "none" ignores topics.',
-    "labels": "What the file's labels mean, as in 0:negative,4:positive.",
+    "labels": "What the file's labels mean, as in 0:negative,4:positive; stars for 1 to 5.",
     "distant_labels": "What the labels of the --distant file mean.",
     "encoding": "The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.",
+    "header": "Whether the first row names the columns. Found by itself if left out.",
+    "records": 'The list that holds the rows of a JSON file, such as data.posts; "." is the top.',
 }
 
 
@@ -23,11 +25,13 @@ def define_read_flags(
     """`without` names those that the command has no use for, so that it refuses them."""
     for name, description in _READ_FLAGS.items():
         if name not in without:
-            absl_flags.DEFINE_string(name, None, description, flag_values=flags)
+            define = absl_flags.DEFINE_bool if name == "header" else absl_flags.DEFINE_string
+            define(name, None, description, flag_values=flags)
 
 
 def read_options(flags: absl_flags.FlagValues) -> ReadOptions:
-    return ReadOptions(**{name: flags[name].value or None for name in _READ_FLAGS if name in flags})
+    given = {name: flags[name].value for name in _READ_FLAGS if name in flags}
+    return ReadOptions(**{name: value for name, value in given.items() if value != ""})
 
 
 def define_model_flag(flags: absl_flags.FlagValues) -> None:

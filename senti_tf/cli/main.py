@@ -8,8 +8,10 @@ import importlib
 import logging
 import os
 import shutil
+import signal
 import sys
 import textwrap
+import threading
 from collections.abc import Iterator, Sequence
 from types import ModuleType
 
@@ -54,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 def run_command(module: ModuleType, argv: Sequence[str]) -> None:
     """Runs a module that has `define_flags` and `run`. `argv` lacks the program's name."""
     configure_tensorflow()
-    with _exit_codes(), _logging_to_stderr():
+    with _exit_codes(), _logging_to_stderr(), _unwinding_on_signals():
         flags = absl_flags.FlagValues()
         module.define_flags(flags)
         own = list(argv[: argv.index("--")] if "--" in argv else argv)
@@ -108,6 +110,19 @@ def _exit_codes() -> Iterator[None]:
         if is_path:
             _fail(f"{place}{error.strerror}. Check the path and its permissions.", 2)
         _fail(f"{place}{error.strerror or error}.", 1)
+
+
+@contextlib.contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Left alone, these would end the process on the spot and leave its partial files behind."""
+    is_main = threading.current_thread() is threading.main_thread()
+    with contextlib.ExitStack() as restore:
+        for name in ("SIGTERM", "SIGHUP") if is_main else ():
+            number = getattr(signal, name, None)  # Windows has no SIGHUP, and nohup ignores it.
+            if number and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda received, _: sys.exit(128 + received))
+                restore.callback(signal.signal, number, signal.SIG_DFL)
+        yield
 
 
 def _fail(message: str, code: int) -> None:

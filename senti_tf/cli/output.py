@@ -57,12 +57,13 @@ class Output:
             raise UserError(f"{self.path or 'stdout'}: this is the input. Write to another file.")
 
     def write(self, batches: Iterable[ScoredBatch]) -> None:
-        from senti_tf.cli.result_table import write_result_table
         from senti_tf.tables.writers.formats import write_batches
 
         with self._open() as file:
             if self.format == "table":
-                write_result_table(batches, file, coloured=file.isatty())
+                from senti_tf.cli.result_table import write_result_table
+
+                write_result_table(batches, file)
             else:
                 safe = cast(IO[bytes], _Defused(file)) if file.isatty() else file
                 write_batches(batches, safe, self.format, self.escape_formulas)

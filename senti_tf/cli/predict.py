@@ -4,7 +4,7 @@
   senti-tf predict posts.csv --output=scored.csv
   senti-tf predict posts.csv --topic=app --topic=delivery --format=jsonl
 
-FILE is CSV, TSV, JSONL, Parquet, xlsx or plain lines, gzipped or not; "-" is stdin.
+FILE is CSV, TSV, JSON, Parquet, xlsx, a chat log or plain lines, compressed or not; "-" is stdin.
 Each row gains sentiment, score, p_<class>, known and truncated.
 """
 
@@ -22,6 +22,7 @@ import senti_tf
 from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
+from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 if TYPE_CHECKING:
     from senti_tf.tables.scored import ScoredBatch
@@ -68,7 +69,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.tables.cells import text_array
 
     if source is None:
-        table = open_source(pa.table({"text": text_array(flags.text)}))
+        if read_options(flags) != DEFAULT_OPTIONS:
+            raise UserError("The flags for reading a file do not apply to --text. Leave them out.")
+        table = open_source(pa.table({"text": text_array(flags.text)}), ReadOptions("text"))
     else:
         output.refuse_to_replace(source)
         table = open_source(source, read_options(flags), single_pass=True)

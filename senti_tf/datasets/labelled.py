@@ -41,7 +41,6 @@ class LabelledSource:
         self.name, self.table = table.name, table
         self.counts: Counter[str] = Counter()  # by class
         self.dropped: Counter[str] = Counter()  # by reason
-        self.has_topics = False
         self.first_lines: dict[str, int] = {}  # by class
         mapping = labels.parse_mapping(table.options.labels)
         self.mapped_classes = set(mapping.values())
@@ -52,13 +51,16 @@ class LabelledSource:
         normalised: Counter[str] = Counter()
         for spelling, count in spellings.items():
             normalised[labels.normalise(spelling)] += count
+        if mapping and not mapping.keys() & {"", *normalised}:
+            logger.warning("%s: --labels names none of this file's labels.", self.name)
         classes = labels.class_names(normalised, mapping)
         self._classes: dict[str, str] = {}  # by spelling
         for spelling, line in first_lines.items():
             label = labels.normalise(spelling)
             name = classes[label]
             if name is None:
-                raise labels.unknown_label(f"{self.name}:{line}", label, mapping)
+                known = [key for key in mapping if not key.endswith(("star", "stars"))] or mapping
+                raise labels.unknown_label(f"{self.name}:{line}", label, known)
             if not name:
                 raise UserError(
                     f"{self.name}:{line}: this row has no label. Give it one, or leave such rows "
@@ -74,6 +76,10 @@ class LabelledSource:
             logger.info("%s: dropped %d row(s): %s.", self.name, count, reason)
         if not self.counts:
             raise UserError(f"{self.name}: no row has both a text and a label. Add some.")
+
+    @property
+    def has_topics(self) -> bool:
+        return self.table.topic_column is not None and any(example.topic for example in self)
 
     def __len__(self) -> int:
         return self.counts.total()
@@ -105,8 +111,6 @@ class LabelledSource:
                 first_lines[label] = lines[written.index(label)]
             if batch.texts.null_count:
                 self.dropped["no text"] += batch.texts.null_count
-            if batch.topics is not None and not self.has_topics:
-                self.has_topics = any(batch.topics.filter(has_text).to_pylist())
         return counts, first_lines
 
 
@@ -170,16 +174,15 @@ def read_soft_labels(
     """Reads a column of probabilities per class, named `<class>` or `p_<class>`."""
     table = open_source(source, options)
     named = {name.strip().lower(): name for name in table.schema.names}
-    # Where `predict` scored overall, a column named "topic" is the input's, and holds categories.
-    is_overall = {"known", "truncated"} <= named.keys() and "topic_mentioned" not in named
     if not options.topic_column:
-        if is_overall:
-            table.topic_column = None
-        elif column := named.get("senti_topic", named.get("topic")):
-            table.topic_column = column  # A teacher may be asked about topics that a text lacks.
+        # A teacher may be asked about topics that a text lacks. But where `predict` scored
+        # overall, a column named "topic" is the input's, and holds categories.
+        is_ours = "known" in table.result_columns
+        table.topic_column = (table.result_columns if is_ours else named).get("topic")
+    named |= table.result_columns
     columns = []
     for name in classes:
-        found = [named[key] for key in (f"senti_p_{name}", f"p_{name}", name) if key in named]
+        found = [named[key] for key in (f"p_{name}", name) if key in named]
         if not found:
             raise UserError(
                 f'{table.name}: no probabilities for the class "{name}". Add a column named '

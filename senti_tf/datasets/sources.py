@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
-from senti_tf.tables.readers.formats import arrow_sheet
+from senti_tf.tables.readers.arrow import arrow_sheet
 from senti_tf.tables.rows import BATCH_ROWS, text_schema
 from senti_tf.tables.table import Table, TableSource, open_table
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
+import senti_tf
 from senti_tf.errors import UserError
 from senti_tf.tables.cells import text_array
 from senti_tf.tables.scored import ScoredBatch
@@ -23,20 +24,49 @@ logger = logging.getLogger(__name__)
 
 _ROWS_A_CALL = 8_192  # The graph's memory grows with the rows in flight.
 _EXPLAINED_ROWS_A_CALL = 128  # Each is scored twice per word.
+_FEW, _MOST = 0.2, 0.8  # as shares of texts that mention their topics
 _CALLS_IN_FLIGHT = 2  # One call's Python runs while the other's graph does.
 _EXPLANATION = pa.list_(pa.struct([("word", pa.string()), ("effect", pa.float64())]))
 
 
 def settle_topics(table: Table, model: Predictor, topics: Sequence[str] = ()) -> None:
-    """Sets aside a topic column that was not asked for and cannot be used."""
+    """Sets aside a topic column that was not asked for, and is not or cannot be used as one."""
     if table.options.topic_column not in (None, "none"):
         if topics:
             raise UserError("Give either --topic or --topic_column, not both.")
     elif topics:
         table.topic_column = None
-    elif not model.follows_topics and table.topic_column is not None:
-        logger.info("%s: this model takes no topics, so the file's are ignored.", table.name)
+    elif not model.follows_topics:
+        if table.topic_column is not None:
+            logger.info("%s: this model takes no topics, so the file's are ignored.", table.name)
         table.topic_column = None
+    elif candidates := table.topic_candidates():
+        found = (column for column in candidates if _holds_topics(table, column, model))
+        table.topic_column = next(found, None)
+
+
+def settle_training_topics(tables: Iterable[Table]) -> None:
+    """Before there is a model to ask, a bundled one will do: all find mentions by one rule."""
+    if unsettled := [table for table in tables if table.topic_candidates()]:
+        model = senti_tf.load("fast")
+        for table in unsettled:
+            settle_topics(table, model)
+
+
+def _holds_topics(table: Table, column: str, model: Predictor) -> bool:
+    """Texts mention their topics, but seldom their categories, such as "billing"."""
+    if not (sample := table.topic_sample(column)):
+        return False
+    share = np.mean(model.predict(*map(list, zip(*sample, strict=True))).topic_mentioned)
+    found = f'{table.name}: {share:.0%} of the texts mention their value of column "{column}"'
+    if _FEW <= share <= _MOST:
+        raise UserError(
+            f'{found}, so it may hold topics or categories. Pass --topic_column="{column}" for '
+            "the sentiment toward them, or --topic_column=none for the overall sentiment."
+        )
+    if share < _FEW and column == table.topic_column:
+        logger.info("%s, so it is not taken for topics. --topic_column takes it anyway.", found)
+    return bool(share > _MOST)
 
 
 def score_batch(

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from senti_tf.datasets import labelled, records, sampling
 from senti_tf.errors import UserError
+from senti_tf.inference.batch_scoring import settle_training_topics
 from senti_tf.stages.runner import Job
 from senti_tf.tables.options import ReadOptions
 from senti_tf.text import emoticons
@@ -64,6 +65,8 @@ def run(job: Job) -> None:
         [labelled.open_labelled(source, options) for source in job.options[role]]
         for role in ("train", "val", "test")
     )
+    if job.config.use_topics:
+        settle_training_topics(source.table for source in [*train, *val, *tests])
     classes = labelled.training_classes(train)
     for source in [*val, *tests]:
         labelled.require_classes(source, classes)

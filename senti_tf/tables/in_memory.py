@@ -15,7 +15,7 @@ def as_source(data: Any, **other_columns: Any) -> TableSource:
     """Takes a path, a DataFrame, a dict of columns, or texts with `other_columns` (or None)."""
     given = {name: values for name, values in other_columns.items() if values is not None}
     is_file = isinstance(data, str | os.PathLike)
-    if not (is_file or isinstance(data, Mapping) or hasattr(data, "columns")):
+    if not (is_file or isinstance(data, Mapping) or hasattr(type(data), "columns")):
         return _table([("text", data), *given.items()])
     if given:
         name = next(iter(given))
@@ -25,8 +25,10 @@ def as_source(data: Any, **other_columns: Any) -> TableSource:
         )
     if is_file:
         return os.fspath(data)
+    if hasattr(type(data), "lazy"):  # polars's
+        return data.lazy().collect().to_arrow()
     if not hasattr(data, "items"):
-        return pa.table(data)  # Arrow's or Polars's
+        return pa.table(data)
     if hasattr(data, "reset_index") and any(data.index.names):
         data = data.reset_index(allow_duplicates=True)  # often the dates
     return _table(data.items())

@@ -11,6 +11,7 @@ from senti_tf.errors import UserError
 SENTIMENTS = ("negative", "neutral", "positive")
 OFF_TOPIC = "off topic"
 SKIP = "skip"  # as a target of --labels
+STARS = "stars"  # as the whole of --labels
 
 _WORDS = {
     **{spelling: name for name in SENTIMENTS for spelling in (name, name[:3])},
@@ -21,6 +22,11 @@ _SCALES = (
     ({"-2", "-1"}, {"-2": 0, "-1": 0, "0": 1, "1": 2, "2": 2}),
     ({"4"}, {"0": 0, "2": 1, "4": 2}),
 )
+_RATINGS = {
+    f"{stars}{unit}": SENTIMENTS[(stars > 2) + (stars > 3)]
+    for stars in range(1, 6)
+    for unit in ("", " star", " stars")
+}
 _MISSING = {"nan", "null", "n/a", "#n/a"}
 _INTEGER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?(?:e\+0+)?")
 
@@ -43,10 +49,12 @@ def is_small_number(label: str) -> bool:
 
 
 def parse_mapping(labels: str | Mapping[str, str] | None) -> dict[str, str]:
+    if labels == STARS:
+        return dict(_RATINGS)
     if isinstance(labels, str):
         pairs = [pair.rpartition(":")[::2] for pair in labels.split(",") if ":" in pair]
         if len(pairs) <= labels.count(",") or not all(name.strip() for _, name in pairs):
-            raise UserError(f'--labels: cannot read "{labels}". Write it as 0:negative,4:positive.')
+            raise UserError(f'--labels: cannot read "{labels}". Write it as 0:neg,4:pos or stars.')
     else:
         pairs = list((labels or {}).items())
     mapping: dict[str, str] = {}
@@ -116,6 +124,8 @@ def unknown_label(place: str, label: str, classes: Collection[str]) -> UserError
     choice = f"{', '.join(others)} or {last}" if others else last
     is_unexplained = _INTEGER.fullmatch(label) and not any(map(_INTEGER.fullmatch, classes))
     how = "=0:CLASS,1:CLASS,... (what numbers mean is not guessed)" if is_unexplained else ""
+    if label in _RATINGS and set(classes) <= set(SENTIMENTS):
+        how = f"={STARS} if these are ratings from 1 to 5, else with --labels{how}"
     return UserError(
         f'{place}: unknown label "{label[:80]}". Use {choice}, or map it with --labels{how}.'
     )

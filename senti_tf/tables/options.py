@@ -10,8 +10,10 @@ class ReadOptions:
     text_column: str | None = None
     label_column: str | None = None
     topic_column: str | None = None  # "none" ignores the file's topics
-    labels: str | dict[str, str] | None = None  # "0:negative,4:positive", or the same as a dict
+    labels: str | dict[str, str] | None = None  # "0:negative,4:positive", a dict or "stars"
     encoding: str | None = None
+    header: bool | None = None  # whether the first row names the columns
+    records: str | None = None  # the dotted path of a JSON file's list of rows; "." for the top
     distant_labels: str | dict[str, str] | None = None  # `labels`, for training's --distant file
 
 

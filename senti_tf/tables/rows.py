@@ -26,6 +26,7 @@ class Rows:
     cells: pa.Table
     lines: Sequence[int]  # where each row starts in the file, from 1
     json_lines: pa.Array | None = None  # each row as a JSONL file wrote it
+    nested: pa.Table | None = None  # the cells as Parquet holds them, with their structs whole
     full_texts: pa.Array | None = None  # for tweets whose text column is cut short; else null
 
 
@@ -37,6 +38,7 @@ class Sheet:
     has_header: bool = True
     is_delimited: bool = False  # then a null cell means that its row ended early
     is_semeval: bool = False
+    has_byte_order_mark: bool = False
 
 
 def text_schema(names: Sequence[str]) -> pa.Schema:

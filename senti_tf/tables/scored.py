@@ -18,10 +18,11 @@ class ScoredBatch:
 
     def added(self) -> pa.Table:
         """The results, under names that the input does not use."""
-        taken = self.batch.cells.column_names
+        taken = [name.partition(".")[0] for name in self.batch.cells.column_names]
         return self.results.rename_columns(added_names(self.results.column_names, taken))
 
     def joined(self) -> pa.Table:
         """The input's columns, then the results."""
-        cells, added = self.batch.cells, self.added()
+        cells = self.batch.cells if self.batch.nested is None else self.batch.nested
+        added = self.added()
         return pa.table(cells.columns + added.columns, cells.column_names + added.column_names)

@@ -14,12 +14,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
-from senti_tf.tables import names
-from senti_tf.tables.cells import as_strings, as_text, as_trimmed
-from senti_tf.tables.columns import ColumnChooser, count_mentions
+from senti_tf.tables import labels, names
+from senti_tf.tables.cells import as_text, as_trimmed
+from senti_tf.tables.columns import ColumnChooser
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
-from senti_tf.tables.readers import semeval
-from senti_tf.tables.readers.formats import arrow_sheet, open_sheet
+from senti_tf.tables.readers import exports, semeval
+from senti_tf.tables.readers.arrow import arrow_sheet
+from senti_tf.tables.readers.formats import open_sheet
 from senti_tf.tables.readers.source import Source, rereadable_source
 from senti_tf.tables.results import find_results
 from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet
@@ -28,31 +29,28 @@ logger = logging.getLogger(__name__)
 
 TableSource: TypeAlias = str | Path | pa.Table
 
-_TOPICS_TO_JUDGE = 2000
+_TOPICS_TO_JUDGE = 500
 
 
 @dataclasses.dataclass(frozen=True)
 class Batch:
     """Some thousands of consecutive rows."""
 
-    cells: pa.Table  # the file's columns, untouched; from CSV and TSV they are all strings
+    cells: pa.Table  # the file's columns, nested ones by dotted names; from CSV, all strings
     texts: pa.Array  # what the model should read; null where the row has no text
     topics: pa.Array | None  # "" where the row has none; None without a topic column
     lines: Sequence[int]  # where each row starts in the file
-    json_lines: pa.Array | None = None  # each row as a JSONL file wrote it
+    json_lines: pa.Array | None = None  # each row as a JSON file wrote it
+    nested: pa.Table | None = None  # the cells as Parquet holds them, with their structs whole
+    has_byte_order_mark: bool = False
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def take(self, rows: NDArray[np.integer]) -> "Batch":
         indices = pa.array(rows, pa.int64())
-        return Batch(
-            self.cells.take(indices),
-            self.texts.take(indices),
-            None if self.topics is None else self.topics.take(indices),
-            [self.lines[row] for row in rows.tolist()],
-            None if self.json_lines is None else self.json_lines.take(indices),
-        )
+        taken = {name: v.take(indices) for name, v in vars(self).items() if hasattr(v, "take")}
+        return dataclasses.replace(self, lines=[self.lines[row] for row in rows.tolist()], **taken)
 
 
 def open_table(
@@ -65,8 +63,7 @@ def open_table(
     if isinstance(source, pa.Table):
         sheet = arrow_sheet(source.schema, lambda: source.to_batches(BATCH_ROWS))
         return Table("data", sheet, options)
-    location = str(source)
-    file = Source(location) if single_pass else rereadable_source(location)
+    file = Source(str(source)) if single_pass else rereadable_source(str(source))
     sheet = open_sheet(file, options)
     return Table(file.name, sheet, options, rereadable=file.rereadable)
 
@@ -85,16 +82,18 @@ class Table:
         self._head = list(itertools.islice(rows, 1))
         self._unread: Iterator[Rows] | None = itertools.chain(self._head, rows)
         sample = self._head[0].cells if self._head else sheet.schema.empty_table()
-        self._chooser = ColumnChooser(name, sample, sheet.has_header or sheet.is_semeval)
+        self._has_names = sheet.has_header or sheet.is_semeval
+        self._chooser = ColumnChooser(name, sample, self._has_names)
         asked = options.text_column
         self.text_column = self.column(asked, "text_column") if asked else self._chooser.text()
-        if not (sheet.has_header or sheet.is_semeval):
+        if not self._has_names:
             sample = sample.rename_columns({self.text_column: "text"})
             self._chooser, self.text_column = ColumnChooser(name, sample, False), "text"
         self.schema: pa.Schema = sample.schema
-        self._results = find_results(self.schema.names)
+        results = find_results(self.schema.names)
         # In a file that was scored before: each result's usual name, and its latest column.
-        self.result_columns = {usual: columns[-1] for usual, columns in self._results.items()}
+        self.result_columns = {usual: columns[-1] for usual, columns in results.items()}
+        self._taken = [self.text_column, *itertools.chain(*results.values())]
 
     def column(self, asked: str | int, flag: str) -> str:
         """The column that a user gave by name or number in `--<flag>`."""
@@ -105,32 +104,56 @@ class Table:
         """Raises UserError if several columns could be it."""
         if self.options.label_column:
             return self.column(self.options.label_column, "label_column")
-        ours = itertools.chain(*self._results.values())
-        return self._chooser.label(taken=[self.text_column, self.topic_column, *ours])
+        are_ratings = self.options.labels == labels.STARS
+        return self._chooser.label([*self._taken, self.topic_column], are_ratings)
 
     def require_label_column(self) -> str:
         if self.label_column is None:
-            ours = self.result_columns.get("sentiment")
-            but = f' but "{ours}", which holds a model\'s answers' if ours else ""
-            raise self._chooser.error(f"found no column of labels{but}", "label_column")
+            problem = "found no column of labels"
+            if ours := self.result_columns.get("sentiment"):
+                problem += f' but "{ours}", which holds a model\'s answers'
+            if any(
+                names.rank(name, names.RATING) for name in {*self.schema.names} - {*self._taken}
+            ):
+                problem += f"; --labels={labels.STARS} takes them from ratings of 1 to 5"
+            raise self._chooser.error(problem, "label_column")
         return self.label_column
 
     @functools.cached_property
     def topic_column(self) -> str | None:
-        """Assign None to this to ignore the file's topics."""
+        """Assign None to this to ignore the file's topics. See `settle_topics`."""
         if asked := self.options.topic_column:
             return None if asked == "none" else self.column(asked, "topic_column")
-        if self._sheet.is_semeval:
-            return "topic" if "topic" in self.schema.names else None
-        taken = [self.text_column, self.options.label_column and self.label_column]
-        return next(filter(self._holds_targets, self._chooser.topic_candidates(taken)), None)
+        if self._sheet.is_semeval and "topic" in self.schema.names:
+            return "topic"
+        named = self.topic_candidates() if self._has_names else []
+        return self.result_columns.get("topic", next(iter(named), None))
+
+    def topic_candidates(self) -> list[str]:
+        """Columns that could hold either topics or mere categories, the likeliest first."""
+        if self.options.topic_column or self._sheet.is_semeval or "topic" in self.result_columns:
+            return []
+        label = self.options.label_column and self.label_column
+        return self._chooser.topic_candidates([*self._taken, label])
+
+    def topic_sample(self, column: str) -> list[tuple[str, str]]:
+        """Texts with their values of `column`, which may start late, as where files were joined."""
+        pairs: list[tuple[str, str]] = []
+        for rows in self._sheet.read() if self._rereadable and self._has_names else self._head:
+            texts, topics = (
+                self._texts(rows),
+                as_trimmed(rows.cells[self.schema.names.index(column)]),
+            )
+            both = pc.indices_nonzero(pc.and_(texts.is_valid(), pc.not_equal(topics, "")))
+            both = both[:: len(both) // _TOPICS_TO_JUDGE + 1]
+            pairs += zip(texts.take(both).to_pylist(), topics.take(both).to_pylist(), strict=True)
+            if len(pairs) >= _TOPICS_TO_JUDGE / 2:
+                break
+        return pairs
 
     def log_columns(self, with_label: bool = False) -> None:
-        roles = {
-            "text": self.text_column,
-            "label": self.label_column if with_label else None,
-            "topic": self.topic_column,
-        }
+        label = self.label_column if with_label else None
+        roles = {"text": self.text_column, "label": label, "topic": self.topic_column}
         chosen = [
             f'{role} from column "{name}"'
             if self._sheet.has_header
@@ -166,13 +189,14 @@ class Table:
 
     def _batch(self, rows: Rows) -> Batch:
         topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
-        return Batch(rows.cells, self._texts(rows), topics, rows.lines, rows.json_lines)
+        as_written = rows.json_lines, rows.nested, self._sheet.has_byte_order_mark
+        return Batch(rows.cells, self._texts(rows), topics, rows.lines, *as_written)
 
     def _texts(self, rows: Rows) -> pa.Array:
         texts = as_text(rows.cells[self.schema.names.index(self.text_column)])
         if self._sheet.is_semeval:
             texts = semeval.unescape(texts)
-        if rows.full_texts is not None and self.text_column in ("text", "full_text"):
+        if rows.full_texts is not None and self.text_column in exports.TWEET_TEXTS:
             texts = pc.coalesce(rows.full_texts, texts)
         is_blank = pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
         return pc.if_else(is_blank, None, texts) if pc.any(is_blank).as_py() else texts
@@ -188,27 +212,3 @@ class Table:
                 "around a cell that holds a line break."
             )
         return cells.columns[-1].null_count
-
-    def _holds_targets(self, column: str) -> bool:
-        """Whether the column's values mostly occur in the texts, as categories do not."""
-        index = self.schema.names.index(column)
-        is_named = names.is_named(column, *names.TOPIC)
-        filled = mentioned = 0
-        # The first topic may come late, as where overall and topic data were joined.
-        for rows in self._sheet.read() if self._rereadable and is_named else self._head:
-            topics = as_strings(rows.cells[index])
-            chosen = [row for row, topic in enumerate(topics) if topic]
-            chosen = chosen[:: len(chosen) // _TOPICS_TO_JUDGE + 1]
-            if chosen:
-                texts = self._texts(rows).take(chosen).to_pylist()
-                mentioned += count_mentions(texts, [topics[row] for row in chosen])
-            if (filled := filled + len(chosen)) >= _TOPICS_TO_JUDGE / 2:
-                break
-        if is_named and mentioned <= filled / 2 and (filled or not self._rereadable):
-            logger.info(
-                '%s: column "%s" is not taken for topics, as its values are mostly not in the '
-                "texts. --topic_column takes it anyway.",
-                self.name,
-                column,
-            )
-        return mentioned > filled / 2

@@ -1,10 +1,11 @@
 import gzip
 import json
 
+import boto3
 import grpc
 import pandas as pd
 import pytest
-from apache_beam.io.localfilesystem import LocalFileSystem
+from moto.server import ThreadedMotoServer
 
 from senti_tf.cli.main import main
 
@@ -106,21 +107,36 @@ def test_an_unreadable_file_stops_no_other(tmp_path, capsys):
 
 
 def test_parts_of_a_file_hold_each_row_once(tmp_path, monkeypatch):
-    monkeypatch.setattr("senti_tf.tables.readers.formats.BATCH_ROWS", 4)
+    monkeypatch.setattr("senti_tf.tables.readers.arrow.BATCH_ROWS", 4)
+    monkeypatch.setattr("senti_tf.tables.readers.arrow._PARQUET_ROWS", 2)
     posts(0, 10).to_parquet("in/a.parquet")
     bulk("--parts_per_file=2", "--format=parquet")
     parts = [pd.read_parquet(file) for file in sorted(tmp_path.glob("out/*"))]
     assert [part["id"].astype(int).tolist() for part in parts] == [[0, 1, 2, 3, 8, 9], [4, 5, 6, 7]]
 
 
-def test_a_remote_input_is_read_through_beam(tmp_path, monkeypatch):
-    posts(0).to_csv("in/a.csv.gz", index=False)
-    monkeypatch.setattr("apache_beam.io.filesystems.FileSystems.get_scheme", lambda path: "remote")
-    monkeypatch.setattr(
-        "apache_beam.io.filesystems.FileSystems.get_filesystem", lambda path: LocalFileSystem(None)
-    )
-    bulk()
-    assert [row["Tweet"] for row in read(tmp_path, "p-*")] == TEXTS
+@pytest.fixture
+def s3_endpoint(monkeypatch):
+    for name, value in {"ACCESS_KEY_ID": "a", "SECRET_ACCESS_KEY": "b"}.items():
+        monkeypatch.setenv(f"AWS_{name}", value)
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield "http://{}:{}".format(*server.get_host_and_port())
+    server.stop()
+
+
+def test_s3_is_read_and_written(s3_endpoint):
+    s3 = boto3.client("s3", endpoint_url=s3_endpoint)
+    s3.create_bucket(Bucket="posts")
+    s3.put_object(Bucket="posts", Key="in/a.csv.gz", Body=gzip.compress(posts(0).to_csv().encode()))
+    flags = ["--model=fast", "--output=s3://posts/out/p", "--", f"--s3_endpoint_url={s3_endpoint}"]
+    main(["bulk", "s3://posts/in/*.gz", *flags])
+    (output,) = s3.list_objects_v2(Bucket="posts", Prefix="out/")["Contents"]
+    lines = s3.get_object(Bucket="posts", Key=output["Key"])["Body"].iter_lines()
+    assert [json.loads(line)["Tweet"] for line in lines] == TEXTS
 
 
 def test_mistakes_are_refused(tmp_path, capsys):

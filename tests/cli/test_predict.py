@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -104,7 +105,7 @@ class TestWithKnownAnswers:
         monkeypatch.setenv("TERM", "xterm")
         shown = run_cli("predict", "--text=so good", "--explain", terminal=True).out
         assert "\x1b[32mpositive" in shown
-        assert re.sub(r"\x1b\[\d+m", "", shown).splitlines() == [
+        assert re.sub(r"(?m) +$", "", re.sub(r"\x1b\[\d+m", "", shown)).splitlines() == [
             "sentiment  score  probability  known  text",
             "positive   +0.70          80%   100%  so good",
             "                                      so(+0.00) good(+0.70)",
@@ -136,6 +137,14 @@ class TestWithKnownAnswers:
         assert output.read_text() == "earlier"
         assert sorted(tmp_path.iterdir()) == [source, output]
 
+    @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+    def test_a_signal_leaves_no_partial_file(self, run_cli, posts, monkeypatch, number):
+        before = signal.signal(number, signal.SIG_DFL)
+        monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(number))
+        outcome = run_cli("predict", posts, f"--output={posts.with_name('out.csv')}")
+        assert signal.signal(number, before) == signal.SIG_DFL
+        assert (outcome.code, list(posts.parent.iterdir())) == (128 + number, [posts])
+
     def test_the_input_is_never_replaced(self, run_cli, posts, tmp_path):
         before = posts.read_bytes()
         (tmp_path / "link.csv").symlink_to(posts)
@@ -166,6 +175,8 @@ class TestWithKnownAnswers:
             (["--text=two", "words"], "quotes"),
             (["--text=a", "--output=a.pdf"], "--format"),
             (["--text=a", "--output=."], "folder"),
+            (["--label_column=1"], "Unknown command line flag"),
+            (["--text=a", "--text_column=1"], "do not apply"),
             (["--topic=a", "--topic_column=1"], "not both"),
         ],
     )

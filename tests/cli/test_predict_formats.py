@@ -12,8 +12,10 @@ from senti_tf.tables.table import open_table
 
 pytestmark = pytest.mark.usefixtures("keyword_model")
 
-FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1"]
+FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", " =1", "\0=1", "'=1", "''@me", "@SUM (A1)"]
+FORMULAS += ["@me hi&cmd|' /C calc'!A0", '@me +HYPERLINK ("x")', "@'[a.xls]b'!A1", " +a|b!c"]
 HARMLESS = ["-1", "+1.5e3", "-", "007", "null", "#N/A", 'a "b", c;\td\r\ne', "\x1b\0\x85", "😀"]
+HARMLESS += ["@acme still waiting (again)!", "+44 20 7946 0958", "'tis the season"]
 
 
 def as_jsonl(texts):
@@ -37,10 +39,22 @@ def test_a_formula_in_the_header_is_made_inert(run_cli):
 @pytest.mark.parametrize("format", ["csv", "tsv", "jsonl", "parquet", "xlsx"])
 def test_what_is_written_reads_back_the_same(run_cli, tmp_path, format):
     output = tmp_path / f"out.{format}"
-    flags = ["--noescape_formulas"] if format in ("csv", "tsv") else []
-    run_cli("predict", f"--output={output}", *flags, stdin=as_jsonl(FORMULAS + HARMLESS))
+    run_cli("predict", f"--output={output}", stdin=as_jsonl(FORMULAS + HARMLESS))
     (batch,) = open_table(output)
     assert batch.cells["text"].to_pylist() == FORMULAS + HARMLESS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_is_kept(run_cli, encoding):
+    out = run_cli("predict", stdin="id,text\n1,good 😀\n".encode(encoding)).out
+    assert out.startswith("\ufeff" * (encoding != "utf-8") + "id,text,")
+
+
+def test_a_nested_input_keeps_its_own_keys(run_cli):
+    line = b'{"score": {"up": 1}, "post": {"text": "good"}}'
+    row = json.loads(run_cli("predict", "--format=jsonl", stdin=line).out)
+    assert (row["score"], row["senti_score"]) == ({"up": 1}, 0.7)
+    assert run_cli("predict", stdin=line).out.startswith("score.up,post.text,sentiment,")
 
 
 def test_jsonl_rows_keep_their_exact_text(run_cli):

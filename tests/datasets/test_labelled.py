@@ -90,6 +90,16 @@ def test_other_classes_are_the_users_own(labelled, labels, mapping, classes):
     assert training_classes([labelled(labels, mapping)]) == classes
 
 
+def test_stars_are_mapped_when_asked_and_suggested_until_then(saved, labelled):
+    path = saved("a.csv", "text,label,Rating\n" + "".join(f"a,x,{n}.0\n" for n in range(1, 6)))
+    found = [row.label for row in open_labelled(path, ReadOptions(labels="stars"))]
+    assert found == ["negative", *THREE, "positive"]
+    with pytest.raises(UserError, match="--labels=stars"):
+        require_classes(labelled([5, 1, 3]), THREE)
+    with pytest.raises(UserError, match="--labels=stars"):
+        open_labelled(saved("b.csv", "text,stars\na,5\n"))
+
+
 def test_a_label_that_training_lacks_is_placed(labelled):
     with pytest.raises(UserError, match=r'a.csv:3: unknown label "neutral". Use negative or pos'):
         require_classes(labelled(["pos", "neu"]), ("negative", "positive"))

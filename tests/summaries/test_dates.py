@@ -1,21 +1,25 @@
 from datetime import UTC, datetime
 
-import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.dates import PERIODS, DateColumn, date_options, period_name
+from senti_tf.summaries.date_columns import find_dates
+from senti_tf.summaries.dates import PERIODS, date_options, period_name
+from senti_tf.summaries.grouping import Grouping
+from senti_tf.summaries.timeline import Timeline
+from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.table import open_table
 
 
 def hours(*values, **options):
-    column = DateColumn("when", "hour", date_options(**options))
-    readings = [
-        column.read(value, lambda line=line: f"posts.csv:{line}")
-        for line, value in enumerate(values, 2)
-    ]
-    return [reading and getattr(reading, column.order()) for reading in readings]
+    cells = pa.table({"text": ["a", *values], "when": ["", *values]})
+    table = open_table(cells, ReadOptions("text"))
+    timeline = Timeline(table, Grouping([], "when", "hour"), date_options(**options), False)
+    readings = timeline.read(next(iter(table)))[1:]
+    return [reading and getattr(reading, timeline.order()) for reading in readings]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +62,9 @@ def test_one_clear_date_settles_the_column_wherever_it_stands():
 @pytest.mark.parametrize(
     ("values", "options", "message"),
     [
-        (["2024-01-01", "03/04/2024"], {}, r'posts.csv:3: .*"03/04/2024".*--date_order'),
-        (["25/04/2024", "04/25/2024"], {}, r"posts.csv:2: .*day first.*posts.csv:3"),
-        (["25/04/2024"], {"order": "mdy"}, r"posts.csv:2: .*in mdy order"),
+        (["2024-01-01", "03/04/2024"], {}, r'data:3: .*"03/04/2024".*--date_order'),
+        (["25/04/2024", "04/25/2024"], {}, r"data:2: .*day first.*data:3"),
+        (["25/04/2024"], {"order": "mdy"}, r"data:2: .*in mdy order"),
         (["March 5"], {}, "with its year"),
         (["14:37"], {}, "with its year"),
         (["31/02/2024"], {}, "cannot read"),
@@ -92,13 +96,11 @@ def test_times_with_an_offset_move_to_the_zone_asked_for(value, expected):
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.datetimes(datetime(1975, 1, 1), datetime(2060, 1, 1)))
-def test_any_moment_survives_its_spellings_and_falls_in_pandas_periods(moment):
+def test_any_moment_survives_its_spellings(moment):
     hour = moment.replace(minute=0, second=0, microsecond=0, fold=0)
     spellings = ["%Y-%m-%dT%H:%M:%S.%f", "%d/%m/%y %H:%M", "%a %b %d %H:%M:%S +0000 %Y"]
     values = [*map(moment.strftime, spellings), str(int(moment.replace(tzinfo=UTC).timestamp()))]
     assert hours(*values, order="dmy") == [hour] * 4
-    for period, frequency in zip(PERIODS, "hDWMQY", strict=True):
-        assert PERIODS[period].start(hour) == pd.Period(moment, frequency).start_time
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
@@ -111,7 +113,25 @@ def test_any_text_is_a_date_or_a_clear_error(value):
     assert hour is None or 1900 <= hour.year < 2200
 
 
-def test_period_names():
-    start = datetime(2024, 4, 1)
-    names = [period_name(start, period) for period in PERIODS]
-    assert names == ["2024-04-01 00:00", "2024-04-01", "2024-04-01", "2024-04", "2024-Q2", "2024"]
+def test_periods_start_and_are_named():
+    moment = datetime(2024, 5, 15, 9, 30)
+    names = [period_name(PERIODS[period].start(moment), period) for period in PERIODS]
+    assert names == ["2024-05-15 09:00", "2024-05-15", "2024-05-13", "2024-05", "2024-Q2", "2024"]
+    assert PERIODS["quarter"].start(moment) == datetime(2024, 4, 1)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "found"),
+    [
+        ("review_date", "created_at", None),
+        ("user.created_at", "created_at", "created_at"),
+        ("record.createdAt", "indexedAt", "record.createdAt"),
+    ],
+)
+def test_two_plausible_date_columns_need_the_flag(first, second, found):
+    table = open_table(pa.table({"text": ["a"], first: ["2023-03-05"], second: ["2025-11-27"]}))
+    if found:
+        assert find_dates(table) == found
+    else:
+        with pytest.raises(UserError, match=r"review_date, created_at.*--by=COLUMN:week"):
+            find_dates(table)

@@ -129,7 +129,7 @@ def test_an_ambiguous_date_stops_a_period_but_only_a_reports_trend(command):
 @pytest.mark.parametrize(
     ("content", "flags", "message"),
     [
-        (FILE, ["--by=shop"], 'no column "shop". The columns are 1 "id"'),
+        (FILE, ["--by=shop"], 'no column "shop"'),
         (FILE, ["--by=created_at:fortnight"], 'unknown period "fortnight"'),
         (FILE, ["--by=week", "--by=month"], "more than one period"),
         (FILE, ["--by=brand:week"], 'Column "brand" holds no dates'),

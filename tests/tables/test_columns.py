@@ -3,6 +3,7 @@ import json
 import pytest
 
 from senti_tf.errors import UserError
+from senti_tf.inference.batch_scoring import settle_topics
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import decoding
 from senti_tf.tables.table import open_table
@@ -30,7 +31,6 @@ def roles(path, **options):
         (f"target,text\n4,{A} 4\n0,{B} 0\n", ("text", "target", None)),
         (f"target,text,label\nphone,{A},1\n", ("text", "label", "target")),
         (f"topic,text\n#New Phone,{A}\n@oldbus,{B}\n", ("text", None, "topic")),
-        (f"topic,text\nbilling,{A}\ntransport,{B}\n", ("text", None, None)),
         (f"4,{A}\n0,{B}\n", ("text", "column_1", None)),
         (f"{A},positive\n{B},negative\n", ("text", "column_2", None)),
         (f"1001,{A}\n1002,{B}\n", ("text", None, None)),
@@ -39,7 +39,7 @@ def roles(path, **options):
             f"0,1001,{DATE},NO_QUERY,ann,{A}\n0,1002,{DATE},NO_QUERY,bob,{B}\n",
             ("text", "column_1", None),
         ),
-        (f"11,phone,Positive,{A}\n12,bus,Negative,{B}\n", ("text", "column_3", "column_2")),
+        (f"11,phone,Positive,{A}\n12,bus,Negative,{B}\n", ("text", "column_3", None)),
         (f"11\tphone\t1\t{A}\n12\ttram\t-2\t{B}\n", ("text", "label", "topic")),
     ],
 )
@@ -50,10 +50,16 @@ def test_columns_are_found_by_name_or_shape(saved, content, expected):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (f"question,answer\n{A},{B}\n", r'1 "question", 2 "answer".*--text_column'),
+        (
+            f"question,answer\n{A},{B}\n",
+            r'--text_column.*\n  1 "question": I really.*\n  2 "answer"',
+        ),
         (f"text,text\n{A},{B}\n", "--text_column"),
         ("id,amount\n1,2\n", "--text_column"),
-        (f"text,label,sentiment\n{A},1,pos\n", r"label or sentiment.*--label_column"),
+        (
+            f"text,label,sentiment\n{A},1,pos\n",
+            r'--label_column.*\n  2 "label": 1\n  3 "sentiment"',
+        ),
     ],
 )
 def test_an_ambiguous_file_lists_its_columns_and_the_flag(saved, content, message):
@@ -73,7 +79,31 @@ def test_topics_may_be_turned_off(saved):
     assert roles(saved("a.csv", f"topic,text\nphone,{A}\n"), topic_column="none")[2] is None
 
 
-def test_topics_that_start_late_are_kept(saved, monkeypatch):
+def settled(path, model):
+    settle_topics(table := open_table(path), model)
+    return table.topic_column
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (f"topic,text\n#New Phone,{A}\n@oldbus,{B}\n", "topic"),
+        (f"topic,text\nbilling,{A}\ntransport,{B}\n", None),
+        ("topic,text\napp,So happy today\napp,Happy to be here\n", None),
+        (f"11,phone,Positive,{A}\n12,bus,Negative,{B}\n", "column_2"),
+    ],
+)
+def test_topics_are_what_the_model_finds_mentioned(saved, fast_model, content, expected):
+    assert settled(saved("a.csv", content), fast_model) == expected
+
+
+@pytest.mark.parametrize("second", [A, B])
+def test_topics_that_about_half_the_texts_mention_need_the_flag(saved, model, second):
+    with pytest.raises(UserError, match="--topic_column=none"):
+        settled(saved("a.csv", f"topic,text\nphone,{A}\nphone,{second}\nprice,{B}\n"), model)
+
+
+def test_topics_that_start_late_are_kept(saved, monkeypatch, model):
     monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 100)
-    rows = [{"text": A, "topic": ""}] * 50 + [{"text": B, "topic": "Bus"}]
-    assert roles(saved("a.jsonl", "\n".join(map(json.dumps, rows))))[2] == "topic"
+    rows = [{"text": A, "topic": ""}] * 50 + [{"text": B, "topic": "bus"}]
+    assert settled(saved("a.jsonl", "\n".join(map(json.dumps, rows))), model) == "topic"

@@ -1,3 +1,4 @@
+import csv
 import datetime
 import gzip
 import io
@@ -52,6 +53,8 @@ SAVED_FORMS = {
     "blank-lines.csv": ("\n" + CLEAN.replace("\n", "\n\n")).encode(),
     "title.csv": ("Export of May,\n\n" + CLEAN).encode(),
     "semicolons.csv": "id;text\n01;Café’s lovely, really\n02;NA\n".encode(),
+    "pipes.csv": "id|text\n01|Café’s lovely, really\n02|NA\n".encode(),
+    "array.json": json.dumps(CELLS, indent=1).encode("utf-16"),
     "hint.csv": "sep=;\nid;text\n01;Café’s lovely, really\n02;NA\n".encode(),
     "padded.csv": 'id, text\n01, "Café’s lovely, really"\n02, NA\n'.encode(),
     "excel.txt": 'id\ttext\r\n01\t"Café’s lovely, really"\r\n02\tNA\t\r\n'.encode("utf-16"),
@@ -119,9 +122,9 @@ def test_a_stray_quote_merges_no_rows_but_a_quoted_cell_spans_lines(saved, monke
         ("a.csv", 'id,text\n1,"open\n2,"next"\n', r"a.csv:2: a quoted cell is not closed"),
         ("a.tsv", "1\tpositive\tgood\n2\tnegative\n3\tneutral\tok\n", r"a.tsv:2: found 2 cell"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b\n', r"a.jsonl:2: not a JSON object"),
-        ("a.json", '[{"text": "a"}]', r"a.json:1: .* jq"),
-        ("a.jsonl", '{"a": ' + "[" * 100_000, r"a.jsonl:1: not a JSON object"),
-        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "gzip data is damaged"),
+        ("a.json", '[\n{"text": "a"},\n]', r"a.json: not valid JSON"),
+        ("a.jsonl", '{"a": ' + "[" * 100_000, "nested too deeply"),
+        ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "data is damaged"),
         ("a.parquet", parquet(CELLS)[:-9], "not a readable Parquet file"),
         ("a.xlsx", workbook(["text"])[:-99], "not a readable xlsx"),
         ("a.xls", b"\xd0\xcf\x11\xe0....", r"old \(.xls\)"),
@@ -168,8 +171,8 @@ def test_jsonl_keys_may_appear_late_and_change_type(saved, monkeypatch):
     monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", 5)
     path = saved("a.jsonl", '{"text": "a", "n": 1}\n{"text": 5, "n": "x", "geo": {"k": true}}\n')
     assert cells(path) == [
-        {"text": "a", "n": "1", "geo": None},
-        {"text": "5", "n": "x", "geo": '{"k": true}'},
+        {"text": "a", "n": "1", "geo.k": None},
+        {"text": "5", "n": "x", "geo.k": True},
     ]
 
 
@@ -214,10 +217,25 @@ def test_a_kind_of_post_is_not_the_name_of_the_texts(saved, header):
     assert texts(saved("a.csv", header + rows)) == expected
 
 
-@pytest.mark.parametrize(("first", "warned"), [("alice,Love it", True), ("user,text", False)])
-def test_a_header_that_is_only_a_guess_is_announced(saved, caplog, first, warned):
-    texts(saved("a.csv", f"{first}\nbob,The bus is late again\ncarl,Best phone I ever had\n"))
-    assert ("taken for a header" in caplog.text) == warned
+@pytest.mark.parametrize(
+    "content",
+    [
+        "alice,Love it\nbob,The bus is late again\ncarl,Best phone I ever had\n",
+        "Kunde Nr,Tell us about it\n1,The bus is late again\n2,Best phone I ever had\n",
+        "Meinung\nThe bus is late again\nBest phone I ever had\n",
+    ],
+)
+def test_a_first_row_that_could_be_a_header_needs_the_flag(saved, content):
+    path = saved("a.csv", content)
+    with pytest.raises(UserError, match=r"--header if it does, or --noheader"):
+        texts(path)
+    assert [len(texts(path, header=header)) for header in (True, False)] == [2, 3]
+
+
+def test_a_long_cell_needs_no_global_setting(saved):
+    text = "a, b\n" * 40_000
+    assert texts(saved("a.csv", f'id,text\n\n1,"{text}"\n')) == [text]
+    assert csv.field_size_limit() < len(text)
 
 
 def test_the_worksheet_with_the_texts_is_read(tmp_path):

@@ -1,6 +1,5 @@
 """A source's text, in blocks of whole lines."""
 
-import codecs
 import io
 import logging
 import math
@@ -10,6 +9,7 @@ from collections.abc import Iterator
 import charset_normalizer
 
 from senti_tf.errors import UserError
+from senti_tf.tables.cells import without_surrogates
 from senti_tf.tables.readers.source import HEAD_BYTES, Source
 from senti_tf.tables.rows import BadRow, OnBadRow
 
@@ -17,29 +17,20 @@ logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 20
 MAX_ROW_CHARACTERS = 1 << 24
-_QUOTED_CHARACTERS = 1000  # of a line that is over the limit
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves, the strictest first
-
-# No valid text decodes to a lone surrogate, so one marks the place of an undecodable byte.
-_BAD_BYTE = "\udcff"
-codecs.register_error("senti_tf.mark", lambda error: (_BAD_BYTE, error.end))
 
 
 class TextFile:
     def __init__(self, source: Source, encoding: str | None, on_bad_row: OnBadRow | None) -> None:
-        self.source = source
-        self.name = source.name
-        self._on_bad_row = on_bad_row
+        self.source, self.name, self._on_bad_row = source, source.name, on_bad_row
         self._encoding = encoding or _detect_encoding(source)
         try:
             head = source.head.decode(self._encoding, "replace").lstrip("\ufeff")
         except (LookupError, UnicodeError):
-            raise UserError(
-                f'Unknown encoding "{encoding}". Use a name such as utf-8, utf-16 or cp1252.'
-            ) from None
+            raise UserError(f'Unknown encoding "{encoding}". Use a name like cp1252.') from None
         if head.count("\0") > max(2, len(head) // 5):
             raise UserError(
-                f"{self.name}: this is not text. Save it as CSV, JSONL, Parquet or xlsx, "
+                f"{self.name}: this is not text. Save it as CSV, JSON, Parquet or xlsx, "
                 "or pass --encoding=utf-16-le if it is UTF-16 without a byte-order mark."
             )
         # A carriage return alone ends lines only in a file that begins so and keeps it up.
@@ -47,65 +38,61 @@ class TextFile:
         self._newline = None if is_old_mac else "\n"
         self.head = io.StringIO(head, self._newline).read()
 
-    def blocks(self) -> Iterator[tuple[int, str]]:
-        """Each block, ending in a line break, after the number of its first line.
-
-        A block may hold undecodable bytes: see `has_bad_bytes` and `admits`.
-        """
+    def blocks(self, whole_lines: bool = True) -> Iterator[tuple[int, str]]:
+        """Each block, after the number of its first line. See `admits` for undecodable bytes."""
         line = 1
-        with io.TextIOWrapper(
-            self.source.open(), self._encoding, "senti_tf.mark", self._newline
-        ) as stream:
+        with self.source.open() as raw:
+            stream = io.TextIOWrapper(raw, self._encoding, "surrogateescape", self._newline)
             while block := stream.read(BLOCK_CHARACTERS):
-                ending = "" if block.endswith("\n") else stream.readline(MAX_ROW_CHARACTERS)
-                if len(ending) == MAX_ROW_CHARACTERS:
-                    start = block.rfind("\n") + 1
-                    self.reject(
-                        line + block.count("\n"),
-                        f"this line has over {MAX_ROW_CHARACTERS:,} characters. Put each text on "
-                        "a line of its own, or shorten it.",
-                        (block[start:] + ending)[:_QUOTED_CHARACTERS],
-                    )
-                    while ending and not ending.endswith("\n"):
-                        ending = stream.readline(MAX_ROW_CHARACTERS)
-                    block, ending = block[:start], "\n"
-                block = (block.lstrip("\ufeff") if line == 1 else block) + ending
-                if block:
-                    yield line, block if block.endswith("\n") else block + "\n"
+                if whole_lines and not block.endswith("\n"):
+                    block = self._finish_line(block, line, stream)
+                yield line, block.lstrip("\ufeff") if line == 1 else block
                 line += block.count("\n")
+
+    def _finish_line(self, block: str, line: int, stream: io.TextIOWrapper) -> str:
+        ending = stream.readline(MAX_ROW_CHARACTERS)
+        if len(ending) < MAX_ROW_CHARACTERS:
+            return block + (ending.removesuffix("\n") + "\n")
+        start = block.rfind("\n") + 1
+        reason = f"this line has over {MAX_ROW_CHARACTERS:,} characters. Split or shorten it."
+        self.reject(line + block.count("\n"), reason, (block[start:] + ending)[:1000])
+        while ending and not ending.endswith("\n"):
+            ending = stream.readline(MAX_ROW_CHARACTERS)
+        return block[:start] + "\n"
+
+    def lines(self) -> Iterator[Iterator[tuple[int, str]]]:
+        """Each block's lines, numbered. Unlike for str.splitlines, U+0085 and U+2028 end none."""
+        for start, block in self.blocks():
+            lines = enumerate(block.replace("\r\n", "\n").split("\n")[:-1], start)
+            yield lines if is_decoded(block) else (row for row in lines if self.admits(*row))
 
     def admits(self, line: int, record: str) -> bool:
         """Rejects a record that could not be decoded."""
-        if is_bad := has_bad_bytes(record):
-            self.reject(
-                line,
-                f"this row is not valid {self._encoding}. Save the file as UTF-8, or name its "
-                "encoding, as in --encoding=cp1252.",
-                record,
-            )
-        return not is_bad
+        if not (decoded := is_decoded(record)):
+            remedy = "Save the file as UTF-8, or name its encoding, as in --encoding=cp1252."
+            self.reject(line, f"this row is not valid {self._encoding}. {remedy}", record)
+        return decoded
 
     def reject(self, line: int, reason: str, record: str) -> None:
         """Stops the reading, unless somebody takes the bad rows. Then the caller skips this one."""
         if self._on_bad_row is None:
             raise UserError(f"{self.name}:{line}: {reason}")
-        self._on_bad_row(BadRow(line, reason, record.replace(_BAD_BYTE, "\ufffd")))
+        self._on_bad_row(BadRow(line, reason, without_surrogates(record)))
 
 
-def has_bad_bytes(text: str) -> bool:
-    return _BAD_BYTE in text
-
-
-def split_lines(block: str) -> list[str]:
-    """Unlike str.splitlines, leaves U+0085, U+2028 and form feeds inside their texts."""
-    return block.replace("\r\n", "\n").removesuffix("\n").split("\n")
+def is_decoded(text: str) -> bool:
+    """An undecodable byte is read as a lone surrogate, which UTF-8 cannot hold."""
+    try:
+        text.encode()
+    except UnicodeError:
+        return False
+    return True
 
 
 def _detect_encoding(source: Source) -> str:
     end = len(source.head)
-    if end == HEAD_BYTES:
-        while not source.head[end - 2 : end].isascii():  # Stop short of a character cut in two.
-            end -= 2
+    while len(source.head) == HEAD_BYTES and not source.head[end - 2 : end].isascii():
+        end -= 2  # Stop short of a character that is cut in two.
     # With no threshold, text full of emoji is not turned down as noise.
     matches = charset_normalizer.from_bytes(
         source.head[:end], cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False

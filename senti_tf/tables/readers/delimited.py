@@ -1,104 +1,88 @@
 """Reads CSV, TSV and plain lines."""
 
+import dataclasses
 import itertools
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pyarrow as pa
 
+from senti_tf.tables import formulas
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.readers import header, semeval
-from senti_tf.tables.readers.decoding import (
-    MAX_ROW_CHARACTERS,
-    TextFile,
-    has_bad_bytes,
-    split_lines,
-)
+from senti_tf.tables.readers import semeval
+from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
 from senti_tf.tables.readers.dialect import Record
 from senti_tf.tables.readers.layout import Layout, find_layout
+from senti_tf.tables.results import find_results
 from senti_tf.tables.rows import Rows, Sheet, numbered_names, text_schema
 
-logger = logging.getLogger(__name__)
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
 
 def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
-    layout = find_layout(file.head, file.source.suffix, options)
-    if layout is None:
+    has_mark = file.source.head.startswith(_BYTE_ORDER_MARKS)
+    if (layout := find_layout(file, options)) is None:
         schema = text_schema(numbered_names(1))
-        return Sheet(schema, lambda: _read_lines(file, schema), has_header=False)
-    if layout.title_lines:
-        logger.info("%s: skipped %d line(s) above the header.", file.name, layout.title_lines)
-    if layout.has_header and not header.has_known_name(layout.names, options):
-        logger.warning(
-            "%s: the first row was taken for a header. If it is data, add a header above it.",
-            file.name,
-        )
+        return Sheet(schema, lambda: _read_lines(file), None, False, has_byte_order_mark=has_mark)
+    is_ours = bool(find_results(layout.names))  # Another program's apostrophes are its own.
+    names = formulas.unescape(pa.array(layout.names)).to_pylist() if is_ours else layout.names
+    schema = text_schema(names)
+
+    def read() -> Iterator[Rows]:
+        for rows in _read_table(file, layout, schema):
+            columns = map(formulas.unescape, rows.cells.columns) if is_ours else rows.cells.columns
+            yield dataclasses.replace(rows, cells=pa.table(list(columns), schema=schema))
+
     return Sheet(
-        text_schema(layout.names),
-        lambda: _read_table(file, layout),
+        schema,
+        read,
         has_header=layout.has_header,
         is_delimited=True,
         is_semeval=layout.is_semeval,
+        has_byte_order_mark=has_mark,
     )
 
 
-def _read_lines(file: TextFile, schema: pa.Schema) -> Iterator[Rows]:
-    for line, block in file.blocks():
-        texts = split_lines(block)
-        lines: Sequence[int] = range(line, line + len(texts))
-        if has_bad_bytes(block):
-            lines = [number for number in lines if file.admits(number, texts[number - line])]
-            texts = [texts[number - line] for number in lines]
-        if texts:
-            yield Rows(pa.table([texts], schema=schema), lines)
+def _read_lines(file: TextFile) -> Iterator[Rows]:
+    for block in filter(None, map(list, file.lines())):
+        lines, texts = zip(*block, strict=True)
+        yield Rows(pa.table([texts], numbered_names(1)), lines)
 
 
-def _read_table(file: TextFile, layout: Layout) -> Iterator[Rows]:
-    schema = text_schema(layout.names)
+def _read_table(file: TextFile, layout: Layout, schema: pa.Schema) -> Iterator[Rows]:
+    width = len(schema)
     line, pending = layout.first_line, ""  # what is read but not parsed, and where it starts
     for start, block in itertools.chain(file.blocks(), [(layout.first_line, "")]):
         is_last = not block
         if start < layout.first_line:
             *above, block = block.split("\n", layout.first_line - start)
             file.admits(start, "\n".join(above))
-        if not (pending := pending + block):
-            continue
-        if not has_bad_bytes(pending) and (
-            rows := layout.dialect.parse_regular(pending, line, schema)
-        ):
-            line, pending = line + pending.count("\n"), ""
+        text, pending = pending + block, ""
+        if text and (rows := layout.dialect.parse_regular(text, line, schema)):
+            line += len(rows.lines) if isinstance(rows.lines, range) else text.count("\n")
             yield rows
             continue
-
-        lines = pending.split("\n")[:-1]
-        pending, parsed = "", len(lines)
-        table, starts = [], []
-        for record in layout.dialect.records(lines):
-            if record.unfinished and not is_last:
-                rest = "\n".join(lines[record.start :]) + "\n"
-                if len(rest) < MAX_ROW_CHARACTERS:  # The next block may close the cell.
-                    pending, parsed = rest, record.start
-                    break
-            is_blank = len(record.cells) == 1 < len(schema) and not record.cells[0].strip()
-            written = "\n".join(lines[record.start : record.start + record.span])
-            if is_blank or not file.admits(line + record.start, written):
-                continue
+        table, starts, left = [], [], len(text)
+        for record in layout.dialect.records(text):
+            if record.unfinished and not is_last and left < MAX_ROW_CHARACTERS:
+                pending = text[-left:]  # The next block may close the cell.
+                break
             cells = semeval.without_date(record.cells) if layout.is_semeval else record.cells
-            if misfit := _misfit(cells, record, written, layout):
-                file.reject(line + record.start, misfit, written)
-            else:
-                table.append([*cells[: len(schema)], *[None] * (len(schema) - len(cells))])
-                starts.append(line + record.start)
-        line += parsed
+            is_blank = len(cells) == 1 < width and not cells[0].strip()
+            if not is_blank and file.admits(line, written := record.written[:-1]):
+                if misfit := _misfit(cells, record, layout):
+                    file.reject(line, misfit, written)
+                else:
+                    table.append([*cells[:width], *[None] * (width - len(cells))])
+                    starts.append(line)
+            line, left = line + record.written.count("\n"), left - len(record.written)
         if table:
             yield Rows(pa.table(list(zip(*table, strict=True)), schema=schema), starts)
 
 
-def _misfit(cells: list[str], record: Record, written: str, layout: Layout) -> str | None:
+def _misfit(cells: list[str], record: Record, layout: Layout) -> str | None:
     """Why the cells cannot be put into the file's columns."""
-    width = len(layout.names)
-    is_tsv = layout.dialect.delimiter == "\t"
-    if record.stray_quote and not is_tsv and (written.count('"') % 2 or len(cells) != width):
+    width, is_tsv = len(layout.names), layout.dialect.delimiter == "\t"
+    if record.stray_quote and not is_tsv and (record.written.count('"') % 2 or len(cells) != width):
         return (
             'a quoted cell is not closed properly. End it with " just before the delimiter, and '
             'write each quote inside it as "".'

@@ -1,5 +1,6 @@
 """Picks the writer for a format, and imports only that one's library."""
 
+import itertools
 from collections.abc import Iterable
 from typing import IO
 
@@ -14,9 +15,12 @@ def write_batches(
     if format == "jsonl":
         write_jsonl(batches, file)
     elif format == "parquet":
-        from senti_tf.tables.writers.parquet import write_parquet
+        import pyarrow.parquet
 
-        write_parquet(batches, file)
+        first = next(tables := (batch.joined() for batch in batches))
+        with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
+            for table in itertools.chain([first], tables):
+                writer.write_table(table)
     elif format == "xlsx":
         from senti_tf.tables.writers.xlsx import write_xlsx
 

@@ -1,0 +1,36 @@
+"""Keeps a spreadsheet from running a CSV file's cells, in a way that can be undone exactly."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_BLANK = r"[\pZ\pC]*"  # which a spreadsheet may skip
+_SIGN = r"[-+＋－]"
+_OPENING = rf"(?:{_BLANK}(?:[=＝@＠]|{_SIGN})|[\t\r])"
+# After "@", only a function's bracket, DDE's `app|topic!item` or a path to a file can do harm.
+_CALL_OR_LINK = (
+    r"(?:[\w.]+\s*\(|.*(?:[\w.]\(|\|.*!|[]']\w*!|\\\\|\.xl\w*!"
+    r"|(?:hyperlink|webservice|image|import\w+|dde|rtd|call)\s*\())"
+)
+# The last choice is a cell that looks escaped already, which reading would otherwise shorten.
+_UNSAFE = rf"(?is)\A(?:{_BLANK}[=＝]|{_SIGN}.|[\t\r]|{_OPENING}{_CALL_OR_LINK}|'+{_OPENING})"
+_NUMBER = r"\A[+-][\d., ()]*\d(?:[eE][+-]?\d+)?%?\z"  # a telephone number too
+# A file that is opened with the wrong delimiter is cut into cells at these, quoted or not.
+_CUT, _AFTER_CUT = r"([,;\t\r\n])", r"""('*[ "\x00]*(?:=|[-+@]\w+(?:\(|\|\W)))"""
+
+
+def escape(cells: pa.Array) -> pa.Array:
+    is_suspect = pc.match_substring_regex(cells, f"{_UNSAFE}|{_CUT}{_AFTER_CUT}").fill_null(False)
+    if not is_suspect.true_count:
+        return cells
+    few = pc.replace_substring_regex(cells.filter(is_suspect), _CUT + _AFTER_CUT, r"\1'\2")
+    unsafe, number = (pc.match_substring_regex(few, pattern) for pattern in (_UNSAFE, _NUMBER))
+    few = pc.binary_join_element_wise(pc.if_else(pc.and_not(unsafe, number), "'", ""), few, "")
+    rows = np.arange(len(cells))  # This is several times as fast as `replace_with_mask`.
+    rows[np.asarray(is_suspect)] = len(cells) + np.arange(len(few))
+    return pa.concat_arrays([cells, few]).take(rows)
+
+
+def unescape(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    cells = pc.replace_substring_regex(cells, rf"\A'('*{_OPENING})", r"\1")
+    return pc.replace_substring_regex(cells, f"{_CUT}'{_AFTER_CUT}", r"\1\2")

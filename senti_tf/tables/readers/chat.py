@@ -1,0 +1,57 @@
+"""Reads chat logs as WhatsApp exports them: `[date, time] sender: text`, in any locale."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from senti_tf.tables.readers.decoding import TextFile
+from senti_tf.tables.rows import Rows, Sheet, text_schema
+
+_SCHEMA = text_schema(["date", "sender", "text", "notice"])
+_MESSAGE = re.compile(
+    r"[\u200e\u200f]?\[?(?P<day>\d{1,4}(?:[./-] ?\d{1,4}){2})(?P<before>\D{1,12})"
+    r"(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?P<after>\D{0,12}?)"
+    r"(?:\]\s|\s[-–]\s)(?:(?P<sender>[^:]{1,80}):(?:\s|$))?(?P<text>.*)"
+)
+_AFTERNOON = re.compile(r"(?i)p\.?\s?m|nachm|abend|tarde|noite|noche|下午|晚上|午後|오후|م")
+_MORNING = re.compile(r"(?i)a\.?\s?m|nachts|madrugada|上午|凌晨|午前|오전|ص")
+_NOTICE = re.compile(r"\u200e.*|<[^<>]+>", re.DOTALL)  # in place of a picture, say
+
+
+def is_chat(file: TextFile) -> bool:
+    lines = file.head.lstrip().split("\n", 200)[:200]
+    messages = list(filter(None, map(_MESSAGE.match, lines)))
+    with_sender = sum(bool(message["sender"]) for message in messages)
+    return bool(_MESSAGE.match(lines[0])) and with_sender > len(messages) / 5
+
+
+def open_chat(file: TextFile) -> Sheet:
+    return Sheet(_SCHEMA, lambda: _read(file))
+
+
+def _read(file: TextFile) -> Iterator[Rows]:
+    messages: list[tuple[int, re.Match[str], list[str]]] = []
+    for block in itertools.chain(file.lines(), [None]):
+        for line, text in block or []:
+            if start := _MESSAGE.match(text):
+                messages.append((line, start, [start["text"]]))
+            elif messages:
+                messages[-1][2].append(text)
+        # The last message may go on in the next block.
+        whole, messages = (messages, []) if block is None else (messages[:-1], messages[-1:])
+        if whole:
+            rows = [_cells(start, "\n".join(lines).strip()) for _, start, lines in whole]
+            cells = pa.table(list(zip(*rows, strict=True)), schema=_SCHEMA)
+            yield Rows(cells, [line for line, _, _ in whole])
+
+
+def _cells(start: re.Match[str], text: str) -> tuple[str, str, str, str]:
+    """What the app wrote, rather than a person, is a notice and is not scored."""
+    hour, words = int(start["hour"]), start["before"] + start["after"]
+    if _AFTERNOON.search(words) or _MORNING.search(words):
+        hour = hour % 12 + 12 * bool(_AFTERNOON.search(words))
+    date = f"{start['day'].replace(' ', '')} {hour:02}:{start['minute']}:{start['second'] or '00'}"
+    is_notice = not start["sender"] or _NOTICE.fullmatch(text)
+    return date, start["sender"] or "", *(("", text) if is_notice else (text, ""))

@@ -1,0 +1,149 @@
+"""Reads JSON: one value a line, or a document of any size, which is streamed."""
+
+import contextlib
+import json
+import logging
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import ijson
+
+from senti_tf.errors import UserError
+from senti_tf.tables.cells import as_json, text_array
+from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.readers import exports
+from senti_tf.tables.readers.decoding import TextFile
+from senti_tf.tables.readers.json_paths import Outline, shown
+from senti_tf.tables.readers.source import HEAD_BYTES
+from senti_tf.tables.records import Shape
+from senti_tf.tables.rows import Rows, Sheet
+
+logger = logging.getLogger(__name__)
+
+_START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:')
+_OUTLINE_LINES = 300
+_PIECE = 4096  # characters. ijson's paths could fill the memory in a large piece of brackets.
+
+_Entry = tuple[int, str | None, Any]  # its line or number, its text if it is a line, and its value
+
+
+def is_json(file: TextFile) -> bool:
+    is_named = file.source.suffix in (".json", ".jsonl", ".ndjson")
+    return is_named or bool(_START.match(file.head) or exports.ASSIGNMENT.match(file.head))
+
+
+def open_json(file: TextFile, options: ReadOptions) -> Sheet:
+    """Passes over the file for its columns, since a key may first appear in the last row."""
+    if not file.source.rereadable:
+        file.source.keep()
+    outline = Outline(file.name)
+    first, ends, _ = file.head.lstrip().partition("\n")
+    is_cut = not ends and len(file.source.head) == HEAD_BYTES
+    is_document = is_cut or first.rstrip().endswith(tuple("[{,")) or exports.ASSIGNMENT.match(first)
+    if is_document:
+        for events in _streamed(file, ijson.parse_coro, _PIECE):
+            outline.add(events)
+    else:
+        for line in file.head.split("\n", _OUTLINE_LINES)[:_OUTLINE_LINES]:
+            with contextlib.suppress(ijson.JSONError, UnicodeError):  # Reading it will say why.
+                outline.add(ijson.parse(line.encode(), buf_size=_PIECE))
+    if shown(path := outline.rows_path(options)) != ".":
+        logger.info('%s: rows from the list "%s" (see --records).', file.name, shown(path))
+    whole = outline.responses_path(path) if is_document else ""
+
+    def entries() -> Iterator[list[_Entry]]:
+        for block in _items(file, whole) if is_document else _lines(file):
+            if found := _records(file, block, path[len(whole) :].lstrip(".")):
+                yield found
+
+    shape, count = Shape(), 0
+    for block in entries():
+        shape.add([exports.with_derived_cells(record) for _, _, record in block])
+        count += len(block)
+    schema = shape.table([]).schema
+    has_long_tweets = any(map(exports.LONG_TWEET.match, schema.names))
+
+    def read() -> Iterator[Rows]:
+        for block in entries():
+            records = [record for _, _, record in block]
+            yield Rows(
+                shape.table(list(map(exports.with_derived_cells, records))),
+                [line for line, _, _ in block],
+                text_array([written or as_json(record) for _, written, record in block]),
+                full_texts=text_array([*map(exports.whole_tweet, records)])
+                if has_long_tweets
+                else None,
+            )
+
+    return Sheet(schema, read, count)
+
+
+def _records(file: TextFile, block: list[_Entry], path: str) -> list[_Entry]:
+    if not path and all(type(v) is dict and not ("data" in v or "meta" in v) for _, _, v in block):
+        return block
+    records: list[_Entry] = []
+    for line, written, value in block:
+        found = exports.x_response(value) if path in ("", "data.item") else None
+        for record in _at(value, path) if found is None else found:
+            if type(record) is dict:
+                records.append((line, written if record is value else None, record))
+            elif type(record) is str and "item.item" not in path:
+                records.append((line, None, {"text": record}))
+            else:
+                problem = f"not a JSON object ({as_json(record):.40})"
+                remedy = """Write each row like {"text": "..."}."""
+                file.reject(line, f"{problem}. {remedy}", written or as_json(record))
+    return records
+
+
+def _at(value: Any, path: str) -> list[Any]:
+    if not path:
+        return [value]
+    children = [("item", item) for item in value] if type(value) is list else []
+    children = list(value.items()) if type(value) is dict else children
+    on_path = (pair for pair in children if f"{path}.".startswith(f"{pair[0]}."))
+    return [found for key, child in on_path for found in _at(child, path[len(key) + 1 :])]
+
+
+def _lines(file: TextFile) -> Iterator[list[_Entry]]:
+    decode = json.JSONDecoder().raw_decode
+    for block in file.lines():
+        entries: list[_Entry] = []
+        for line, text in block:
+            if not (text := text.strip().lstrip("\ufeff")):
+                continue
+            try:
+                value, end = decode(text)
+                if end < len(text):
+                    raise json.JSONDecodeError("more follows the first value", text, end)
+                entries.append((line, text, value))
+            except (ValueError, RecursionError) as error:
+                problem = getattr(error, "msg", "too deep or too long").removesuffix(" at")
+                file.reject(line, f"not a JSON object ({problem}). Write one a line.", text)
+        yield entries
+
+
+def _items(file: TextFile, path: str) -> Iterator[list[_Entry]]:
+    count = 0
+    for items in _streamed(file, lambda to, **rest: ijson.items_coro(to, path, **rest), HEAD_BYTES):
+        yield [(number, None, item) for number, item in enumerate(items, count + 1)]
+        count += len(items)
+
+
+def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterator[list[Any]]:
+    """What one of ijson's parsers finds in each piece of the file."""
+    found = ijson.sendable_list()
+    feed = parser(found, multiple_values=True)
+    try:
+        for _, block in file.blocks(whole_lines=False):
+            block = exports.ASSIGNMENT.sub("", block) if file.head.startswith(block[:99]) else block
+            for start in range(0, len(block), piece):
+                feed.send(block[start : start + piece].encode())
+                yield found
+                found.clear()
+        feed.close()
+    except (ijson.JSONError, UnicodeError) as error:
+        problem = " ".join(str(error).partition("(right here)")[0].split())
+        raise UserError(f"{file.name}: not valid JSON ({problem}). Export it again.") from None
+    yield found
