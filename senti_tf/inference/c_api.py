@@ -25,7 +25,7 @@ _REMEDY = 'Install TensorFlow\'s own wheel: pip install --force-reinstall "tenso
 # tensorflow::LocalDevice::use_global_threadpool_, the one name here that is not of the C API.
 _SHARES_POOL = "_ZN10tensorflow11LocalDevice22use_global_threadpool_E"
 
-TF_FLOAT, TF_STRING, TF_BOOL = 1, 7, 10
+TF_FLOAT, TF_INT8, TF_STRING, TF_BOOL = 1, 6, 7, 10
 
 
 class Buffer(ctypes.Structure):

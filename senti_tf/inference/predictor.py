@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from senti_tf.errors import UserError
-from senti_tf.inference import explanation, inputs
+from senti_tf.inference import alternatives, explanation, inputs
 from senti_tf.inference.manifest import BUNDLED, Manifest, damaged, find_model
 from senti_tf.inference.result import Result, WordEffect
 from senti_tf.inference.session import Outputs, Session
@@ -106,6 +106,14 @@ class Predictor:
         return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
 
     def _run(self, signature: str, columns: dict[str, Strings], skip: str = "") -> Outputs:
+        if "topic" in columns and alternatives.has_alternatives(columns["topic"]):
+            run_topic = functools.partial(self._run_graph, "topic", skip=skip)
+            columns, outputs = alternatives.choose(run_topic, columns)
+            if signature == "topic":
+                return outputs
+        return self._run_graph(signature, columns, skip)
+
+    def _run_graph(self, signature: str, columns: dict[str, Strings], skip: str) -> Outputs:
         rows = len(columns["text"])
         if self._session.has_threads:
             inline, part_rows = rows <= _ROWS_ON_CALLERS_THREAD, _ROWS_PER_CALL

@@ -20,7 +20,7 @@ from senti_tf.inference.strings import Strings
 
 Outputs = dict[str, NDArray[Any]]
 
-_DTYPES = {c_api.TF_FLOAT: np.float32, c_api.TF_BOOL: np.bool_}
+_DTYPES = {c_api.TF_FLOAT: np.float32, c_api.TF_INT8: np.int8, c_api.TF_BOOL: np.bool_}
 _STRING_BYTES = 24
 _NO_POOL = RunOptions(inter_op_thread_pool=-1).SerializeToString()
 _ON_CALLERS_THREAD = c_api.Buffer(_NO_POOL, len(_NO_POOL))
@@ -121,6 +121,14 @@ class Session:
             finally:
                 for tensor in fed[:] + fetched[:]:
                     api.delete_tensor(tensor)
+
+    def int8_table(self, variable: str, rows: int) -> NDArray[np.int8]:
+        """The value of a variable that holds word vectors."""
+        info = TensorInfo(name=f"{variable}/Read/ReadVariableOp:0", dtype=c_api.TF_INT8)
+        info.tensor_shape.dim.add(size=-1)
+        feeds, fetches = (_Tensors(self._api, self._graph, infos) for infos in ({}, {"": info}))
+        self._prepared[variable, ""] = feeds, fetches
+        return self.run(variable, {}, "", inline=True)[""].reshape(rows, -1)
 
     def _prepare(self, signature: str, skip: str) -> tuple[_Tensors, _Tensors]:
         definition = self.signatures[signature]

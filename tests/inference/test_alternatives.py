@@ -1,0 +1,46 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from senti_tf.inference.letters import letters
+from senti_tf.inference.word_vectors import bundled_vectors
+
+TEXTS = [
+    "my bag was lost but the crew were lovely",
+    "Great crew. #LostLuggage again, awful",
+    "the cabbage was fine, the bags were ruined",
+    "a baggy jumper and a lovely bag",  # the letters of "bags" are nowhere, those of "baggy" are
+    "the bag stank",  # has the letters of "bags", but mentions only "bag"
+    "a cabbage",
+]
+
+
+@pytest.mark.parametrize("wrap", [list, pa.array])
+def test_each_text_is_scored_toward_the_alternative_that_it_mentions(fast_model, wrap):
+    topics = wrap(["bag| bags |luggage|"] * len(TEXTS) + ["crew"])
+    texts = [*TEXTS, TEXTS[0]]
+    meant = ["bag", "luggage", "bags", "bag", "bag", "bag", "crew"]
+    found, expected = fast_model.predict(texts, topics), fast_model.predict(texts, meant)
+    assert found.topic_mentioned.tolist() == [True] * 5 + [False, True]
+    np.testing.assert_allclose(found.probabilities, expected.probabilities, atol=1e-6)
+    members = fast_model.predict_members(texts, topics), fast_model.predict_members(texts, meant)
+    np.testing.assert_allclose(members[0]["cnn"], members[1]["cnn"], atol=1e-6)
+
+
+def test_letters_rule_out_no_mention_that_the_graph_finds(fast_model):
+    pairs = [
+        ("Our B&amp;B was cold", "b&b"),
+        ("the WAIT-staff &#39;s fault", "wait staff"),
+        ("Caf\u00e9 Nero's queue", "caf\u00e9 nero"),
+        ("wi\u200bfi is down", "Wi-Fi"),
+        ("@Acme_Air help", "acme air"),
+        ("Q&A; then lunch", "Q&A"),
+    ]
+    assert fast_model.predict(*zip(*pairs, strict=True)).topic_mentioned.all()
+    assert all(letters(topic.encode()) in letters(text.encode()) for text, topic in pairs)
+
+
+def test_the_bundled_word_vectors_know_forms_from_lookalikes():
+    vectors = bundled_vectors()
+    assert vectors["wine"] @ vectors["wines"] > 0.7 > 0.2 > vectors["wine"] @ vectors["wins"]
+    assert not vectors["zzzzqq"].any()
