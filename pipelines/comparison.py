@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelines.markdown import print_table
 from senti_tf.config import Config
 from senti_tf.evaluation import metrics
 from senti_tf.layers.soft_vote import soft_vote
@@ -66,15 +67,10 @@ class Run:
         return "{:+.3f} ({:+.3f} to {:+.3f})".format(*found)
 
 
-def _print_table(header: list[str], rows: list[list[str]]) -> None:
-    lines = [header, ["---"] * len(header), *rows]
-    print("".join(f"| {' | '.join(line)} |\n" for line in lines))
-
-
 def print_tables(runs: Mapping[str, Run], metric: str) -> None:
     """Every system of every run; then the first run against its own parts and the other runs."""
     others = [name for name in ("f1_pn", "recall", "accuracy") if name != metric]
-    _print_table(
+    print_table(
         [
             "Variant",
             "System",
@@ -99,7 +95,7 @@ def print_tables(runs: Mapping[str, Run], metric: str) -> None:
         for system in run.labels
         if system not in ("bayes", WITHOUT_BAYES)
     ]
-    _print_table(
+    print_table(
         [f"Difference in {metric}", *SPLITS.values()],
         [
             [title, *(first.lead(system, run, other, split, metric) for split in SPLITS)]

@@ -59,7 +59,7 @@ class Output:
     def write(self, batches: Iterable[ScoredBatch]) -> None:
         from senti_tf.tables.writers.formats import write_batches
 
-        with self._open() as file:
+        with self.open() as file:
             if self.format == "table":
                 from senti_tf.cli.result_table import write_result_table
 
@@ -69,7 +69,7 @@ class Output:
                 write_batches(batches, safe, self.format, self.escape_formulas)
 
     @contextlib.contextmanager
-    def _open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[IO[bytes]]:
         if self.path is None:
             yield sys.stdout.buffer
             return

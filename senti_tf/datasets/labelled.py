@@ -37,13 +37,16 @@ class SoftExample(NamedTuple):
 class LabelledSource:
     """Yields Examples, as often as asked, in flat memory."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, partly_labelled: bool = False) -> None:
+        """A row with no label is an error, unless the file may be `partly_labelled`."""
         self.name, self.table = table.name, table
         self.counts: Counter[str] = Counter()  # by class
         self.dropped: Counter[str] = Counter()  # by reason
         self.first_lines: dict[str, int] = {}  # by class
         mapping = labels.parse_mapping(table.options.labels)
-        self.mapped_classes = set(mapping.values())
+        named, self.mapped_classes = set(mapping), set(mapping.values())
+        if partly_labelled:
+            mapping.setdefault("", labels.SKIP)
         self._label_column = table.require_label_column()
         table.log_columns(with_label=True)
 
@@ -51,7 +54,7 @@ class LabelledSource:
         normalised: Counter[str] = Counter()
         for spelling, count in spellings.items():
             normalised[labels.normalise(spelling)] += count
-        if mapping and not mapping.keys() & {"", *normalised}:
+        if table.options.labels and not named & {"", *normalised}:
             logger.warning("%s: --labels names none of this file's labels.", self.name)
         classes = labels.class_names(normalised, mapping)
         self._classes: dict[str, str] = {}  # by spelling
@@ -84,9 +87,13 @@ class LabelledSource:
     def __len__(self) -> int:
         return self.counts.total()
 
+    def classes_of(self, batch: Batch) -> list[str | None]:
+        """None for a row that is dropped for its label."""
+        return list(map(self._classes.get, as_strings(batch.cells[self._label_column])))
+
     def __iter__(self) -> Iterator[Example]:
         for batch in self.table:
-            classes = map(self._classes.get, as_strings(batch.cells[self._label_column]))
+            classes = self.classes_of(batch)
             for text, topic, name, line in zip(
                 batch.texts.to_pylist(), _topics(batch), classes, batch.lines, strict=False
             ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import itertools
 import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -102,17 +103,24 @@ def score_batch(
 def score_table(
     model: Predictor, table: Table, topics: Sequence[str] = (), explain: bool = False
 ) -> Generator[ScoredBatch]:
-    """Scores ahead while the caller works. Yields at least one batch, if only an empty one."""
+    """Yields at least one batch, if only an empty one."""
+    batches = iter(table)
+    first = next(batches, table.empty_batch())
+    yield from score_batches(model, itertools.chain([first], batches), topics, explain)
+
+
+def score_batches(
+    model: Predictor, batches: Iterable[Batch], topics: Sequence[str] = (), explain: bool = False
+) -> Generator[ScoredBatch]:
+    """Scores ahead while the caller works."""
     size = (_EXPLAINED_ROWS_A_CALL if explain else _ROWS_A_CALL) // max(1, len(topics)) or 1
     pool = ThreadPoolExecutor(_CALLS_IN_FLIGHT)
     pending: collections.deque[Future[ScoredBatch]] = collections.deque()
     try:
-        for batch in _at_most(size, table):
+        for batch in _at_most(size, batches):
             pending.append(pool.submit(score_batch, model, batch, topics, explain))
             if len(pending) > _CALLS_IN_FLIGHT:
                 yield pending.popleft().result()
-        if not pending:
-            yield score_batch(model, table.empty_batch(), topics, explain)
         while pending:
             yield pending.popleft().result()
     finally:
