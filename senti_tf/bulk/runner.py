@@ -2,8 +2,8 @@
 
 import functools
 import multiprocessing
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
@@ -17,7 +17,7 @@ _RUNNERS = {
     "dask": "apache_beam.runners.dask.dask_runner.DaskRunner",  # Beam has no short name for it
 }
 # Beam would talk to its local workers on every network interface, with no login and no option.
-_LOCAL_POOLS = {
+_LOCAL_POOLS: dict[str, Callable[[int | None], Executor]] = {
     "multi_threading": ThreadPoolExecutor,
     "multi_processing": functools.partial(
         ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn")

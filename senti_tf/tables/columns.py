@@ -10,6 +10,7 @@ import pyarrow as pa
 from senti_tf.errors import UserError
 from senti_tf.tables import labels, names, values
 from senti_tf.tables.cells import as_strings
+from senti_tf.tables.rows import text_schema
 
 _SAMPLE_ROWS = 1000
 _PROSE_WORDS = 2.5  # a cell, on average
@@ -19,6 +20,7 @@ class ColumnChooser:
     def __init__(self, file: str, sample: pa.Table, has_header: bool) -> None:
         self._file, self._has_header = file, has_header
         self._names: list[str] = sample.column_names
+        self._is_plain_texts = not has_header or sample.schema == text_schema(["text"])
         self._values = functools.cache(
             lambda name: list(filter(None, as_strings(sample[name][:_SAMPLE_ROWS])))
         )
@@ -39,7 +41,7 @@ class ColumnChooser:
 
     def text(self) -> str:
         possible = [name for name in self._names if self._share(values.may_be_text, name) > 0.2]
-        if len(self._names) == 1 and (possible or not self._has_header):
+        if len(self._names) == 1 and (possible or self._is_plain_texts):
             return self._names[0]
         others = [*names.LABEL, names.PERSON]
         words = {name: self._words(name) for name in possible if not names.rank(name, others)}
@@ -52,8 +54,9 @@ class ColumnChooser:
         prose = [name for name in prose if name in full]
         varied = [name for name in prose if not self._repeats(name)]
         named = self._named(names.TEXT, full)
-        if named and not self._named(names.TEXT[:2], named):  # A vague name beats no clear one.
-            named += self._named(names.TEXT[:2], varied)
+        if len(named) == 1 and not self._named(names.TEXT[:2], named):
+            # A vague name, such as "message", beats no clear one, and may hold a mere status.
+            named += varied if self._repeats(named[0]) else self._named(names.TEXT[:2], varied)
         empty = self._named(names.TEXT, (name for name in self._names if not self._values(name)))
         short = [name for name in full if words.get(name, 0) > (1 if self._has_header else 0)]
         unnamed = empty if empty and len(names.path(empty[0])) == 1 else varied or prose or short

@@ -58,7 +58,7 @@ WRAPPINGS = {
     "lines": lines,
     "array": json.dumps,
     "indented": lambda records: json.dumps(records, indent=1),
-    "script": lambda records: "window.YTD.tweets.part0 = " + json.dumps(records, indent=1),
+    "script": lambda records: "window.YTD.tweets.part0 = \n" + json.dumps(records, indent=1),
     "under keys": lambda records: json.dumps(
         {"message": "The request went well", "ids": [{"id": 1}], "a.b": {"hits": records}}, indent=1
     ),
@@ -96,6 +96,12 @@ def test_rival_texts_are_listed_with_a_sample(saved):
     with pytest.raises(UserError, match=r'number:\n  2 "t.subject": Mother.*\n  3 "t.said": Loved'):
         texts(path)
     assert texts(path, text_column="t.said") == texts(path, text_column="said") == TEXTS
+
+
+def test_a_status_under_a_vague_name_is_not_taken_for_the_text(saved):
+    path = saved("a.jsonl", lines(each(lambda t, _: {"message": "ok", "result": {"said": t}})))
+    with pytest.raises(UserError, match=r'"message": ok\n  2 "result.said"'):
+        texts(path)
 
 
 def test_rival_lists_need_the_flag(saved):
@@ -151,6 +157,7 @@ def test_a_surveys_extra_header_rows_are_skipped(saved, header):
     [
         ("[25/03/2024, 9:01:10\u202fPM] ", "25/03/2024 21:01:10"),
         ("3/25/24, 12:01 AM - ", "3/25/24 00:01:00"),
+        ("[21:01, 25/03/2024] ", "25/03/2024 21:01:00"),
         ("25.03.24, 21:01 - ", "25.03.24 21:01:00"),
         ("25/3/24, 9:01 p.\xa0m. - ", "25/3/24 21:01:00"),
         ("25/03/2024 à 21:01 - ", "25/03/2024 21:01:00"),

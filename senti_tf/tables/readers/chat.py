@@ -10,9 +10,11 @@ from senti_tf.tables.readers.decoding import TextFile
 from senti_tf.tables.rows import Rows, Sheet, text_schema
 
 _SCHEMA = text_schema(["date", "sender", "text", "notice"])
+_DAY = r"\d{1,4}(?:[./-] ?\d{1,4}){2}"
 _MESSAGE = re.compile(
-    r"[\u200e\u200f]?\[?(?P<day>\d{1,4}(?:[./-] ?\d{1,4}){2})(?P<before>\D{1,12})"
+    rf"[\u200e\u200f]?\[?(?:(?P<day>{_DAY})(?P<before>\D{{1,12}}))?"
     r"(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?P<after>\D{0,12}?)"
+    rf"(?(day)|(?P<day_last>{_DAY}))"
     r"(?:\]\s|\s[-–]\s)(?:(?P<sender>[^:]{1,80}):(?:\s|$))?(?P<text>.*)"
 )
 _AFTERNOON = re.compile(r"(?i)p\.?\s?m|nachm|abend|tarde|noite|noche|下午|晚上|午後|오후|م")
@@ -49,9 +51,10 @@ def _read(file: TextFile) -> Iterator[Rows]:
 
 def _cells(start: re.Match[str], text: str) -> tuple[str, str, str, str]:
     """What the app wrote, rather than a person, is a notice and is not scored."""
-    hour, words = int(start["hour"]), start["before"] + start["after"]
+    hour, words = int(start["hour"]), (start["before"] or "") + start["after"]
     if _AFTERNOON.search(words) or _MORNING.search(words):
         hour = hour % 12 + 12 * bool(_AFTERNOON.search(words))
-    date = f"{start['day'].replace(' ', '')} {hour:02}:{start['minute']}:{start['second'] or '00'}"
+    day = (start["day"] or start["day_last"]).replace(" ", "")
+    date = f"{day} {hour:02}:{start['minute']}:{start['second'] or '00'}"
     is_notice = not start["sender"] or _NOTICE.fullmatch(text)
     return date, start["sender"] or "", *(("", text) if is_notice else (text, ""))

@@ -40,7 +40,8 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
     outline = Outline(file.name)
     first, ends, _ = file.head.lstrip().partition("\n")
     is_cut = not ends and len(file.source.head) == HEAD_BYTES
-    is_document = is_cut or first.rstrip().endswith(tuple("[{,")) or exports.ASSIGNMENT.match(first)
+    is_open = first.rstrip().endswith(("[", "{", ","))
+    is_document = is_cut or is_open or exports.ASSIGNMENT.match(file.head)
     if is_document:
         for events in _streamed(file, ijson.parse_coro, _PIECE):
             outline.add(events)
