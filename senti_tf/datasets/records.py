@@ -31,6 +31,11 @@ class IdRow(NamedTuple):
     kind: int
 
 
+def gold_kinds(topics: NDArray[Any]) -> NDArray[Any]:
+    """The kind of each gold row, from its topic as bytes."""
+    return np.where(topics == b"", GOLD_OVERALL, GOLD_TOPIC)
+
+
 def split_folder(parent: Path, split: str) -> Path:
     return parent / f"Split-{split}"
 

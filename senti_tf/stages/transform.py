@@ -24,7 +24,7 @@ from senti_tf.stages.runner import Job
 from senti_tf.text import mentions, packing, patterns, tokenizer, vocabulary
 from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import Vocabulary
-from senti_tf.training import lexicon
+from senti_tf.training import lexicon, word_counts
 
 CONFIG_GROUPS = ("seed", "text", "embedding", "vocabulary")
 SPLITS = ("train", "val", "distant", "soft")
@@ -58,14 +58,19 @@ def _from_vectors(
     config = job.config
     if "embeddings" in job.inputs:
         word_vectors = vectors.load(job.inputs["embeddings"], config.vector_limit)
+        rows = lexicon.vector_rows(word_vectors, config.modern_text)
     else:
         word_vectors = vectors.learn(_Sentences(job), config.embedding_dim, config.seed)
-    rows = lexicon.vector_rows(word_vectors, config.modern_text)
+        # Every token of the texts has a learnt vector, so that is no reason to keep one.
+        kept = lexicon.corpus_words(counts[0], counts[1], {}, config)
+        rows = {word: word_vectors.get_index(word) for word in kept if word in word_vectors}
     words = lexicon.build_vocabulary(counts[0], counts[1], word_vectors, rows, config)
     found = np.array([rows.get(word, -1) for word in words.words])
     pretrained = word_vectors.vectors[found] * (found >= 0)[:, None]
     if not pretrained.any():
-        raise UserError("No word of the texts has a vector. Give --embeddings in their language.")
+        raise UserError(
+            "No word of the texts has a vector. Give more texts, or --embeddings in their language."
+        )
 
     size, has_topics = word_vectors.vector_size, task["has_topics"]
     if size < config.embedding_dim:
@@ -114,7 +119,7 @@ def _id_rows(
     for batch in records.text_batches(folder):
         encoded = encode(batch["text"], batch["topic"])
         topics = packing.unpack(encoded.topic_ids, encoded.topic_lengths)
-        kinds = np.where(batch["topic"].numpy() == b"", records.GOLD_OVERALL, records.GOLD_TOPIC)
+        kinds = records.gold_kinds(batch["topic"].numpy())
         kinds = kinds if gold else np.full_like(kinds, records.MACHINE)
         targets = batch["target"].numpy()
         positions = tf.zeros_like(encoded.ids) if encoded.positions is None else encoded.positions
@@ -131,7 +136,7 @@ def _id_rows(
 
 def run(job: Job) -> None:
     counts = [
-        lexicon.count_words(_texts(job, *splits), job.config.modern_text)
+        word_counts.count_words(_texts(job, *splits), job.config.modern_text)
         for splits in (["train"], ["distant", "soft"])
     ]
     task = json.loads(job.inputs["task"].read_text())

@@ -2,10 +2,9 @@
 
 import collections
 import dataclasses
-import html
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -18,43 +17,16 @@ from senti_tf.datasets.vectors import principal_components
 from senti_tf.text import identities, patterns, respelling, tokenizer
 from senti_tf.text.encoder import topic_key
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
+from senti_tf.training.word_counts import RESPELLABLE
 
 Counts = Mapping[str, float]
 
 _MIN_MACHINE_COUNT = 5
-_LONGEST_WORD = 40
-# A model may be shared, so e-mail addresses and phone or card numbers stay out of its vocabulary.
-_PERSONAL = re.compile(r"\w@\w|(?:\d\W?){6}")
-# Respelling reads these well from their parts, so they need to be frequent to get their own row.
-_RESPELLABLE = re.compile(r"^#.|\w-\w|(.)\1\1")
-_ESCAPED_EMOJI = re.compile(f"{patterns.ESCAPED_EMOJI}({patterns.EMOJI_NUMBER})")
-_RESPELLABLE_WEIGHT = 0.1
 _NAME_SIMILARITY = 0.48
 
 
 def _strings(tensor: tf.Tensor) -> list[str]:
     return [value.decode() for value in tensor.numpy()]
-
-
-def _unescaped(key: str) -> str:
-    escaped = _ESCAPED_EMOJI.fullmatch(key)
-    return html.unescape(f"&#{escaped[1]};") if escaped else key
-
-
-def count_words(batches: Iterable[tf.Tensor], modern_text: bool) -> collections.Counter[str]:
-    by_spelling: collections.Counter[bytes] = collections.Counter()
-    for texts in batches:
-        distinct, _, counts = tf.unique_with_counts(tokenizer.tokenize(texts).values)
-        by_spelling.update(dict(zip(distinct.numpy(), counts.numpy().tolist(), strict=True)))
-    spellings = tf.constant(list(by_spelling), tf.string)
-    keys = _strings(tokenizer.vocabulary_keys(spellings, modern_text))
-    by_key: Any = collections.Counter()
-    for key, (spelling, count) in zip(keys, by_spelling.items(), strict=True):
-        key = _unescaped(key)
-        if len(key) <= _LONGEST_WORD and not _PERSONAL.search(key):
-            respellable = modern_text and _RESPELLABLE.search(spelling.decode())
-            by_key[key] += count * (_RESPELLABLE_WEIGHT if respellable else 1)
-    return by_key
 
 
 def vector_rows(vectors: KeyedVectors, modern_text: bool) -> dict[str, int]:
@@ -69,7 +41,7 @@ def _frequent_pretrained(rows: Mapping[str, int], config: Config) -> list[str]:
     """Frequent pretrained words that the tokenizer can produce."""
     words = list(itertools.islice(rows, config.pretrained_words))
     if config.modern_text:
-        words = [word for word in words if word.isalpha() and not _RESPELLABLE.search(word)]
+        words = [word for word in words if word.isalpha() and not RESPELLABLE.search(word)]
     tokens = tokenizer.tokenize(tf.constant(words, tf.string))
     whole = set(_strings(tokenizer.vocabulary_keys(tokens.values, modern_text=False)))
     return [word for word in words if word in whole]
@@ -113,13 +85,14 @@ def _with_fallbacks(
     return dataclasses.replace(vocabulary, aliases=aliases)
 
 
-def _corpus_words(
+def corpus_words(
     gold: Counts, machine: Counts, rows: Mapping[str, int], config: Config
 ) -> list[str]:
+    """The most frequent first. Ties are alphabetical, since the order of a text would show."""
     total = collections.Counter(gold) + collections.Counter(machine)
     wanted = [
         word
-        for word, count in total.most_common()
+        for word, count in sorted(total.items(), key=lambda item: (-item[1], item[0]))
         if gold.get(word, 0) >= config.min_count
         or count >= (1 if word in rows else _MIN_MACHINE_COUNT)
     ]
@@ -131,7 +104,7 @@ def _corpus_words(
 def build_vocabulary(
     gold: Counts, machine: Counts, vectors: KeyedVectors, rows: Mapping[str, int], config: Config
 ) -> Vocabulary:
-    words = [*_corpus_words(gold, machine, rows, config), *_frequent_pretrained(rows, config)]
+    words = [*corpus_words(gold, machine, rows, config), *_frequent_pretrained(rows, config)]
     stands_for: dict[str, str] = {}
     if config.tie_identities:
         names = [*identities.NAMES, *_names_among(words, vectors, rows)]
@@ -148,7 +121,7 @@ def extend_vocabulary(
 ) -> Vocabulary:
     """Appends the words that a trained model lacks. Its own ids do not move."""
     known = base.ids()
-    new = [word for word in _corpus_words(gold, machine, {}, config) if word not in known]
+    new = sorted(set(corpus_words(gold, machine, {}, config)).difference(known))
     return _with_fallbacks(Vocabulary(base.words + new, base.aliases), config.modern_text, {})
 
 

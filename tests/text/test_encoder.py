@@ -11,19 +11,18 @@ from senti_tf.presets import PRESETS
 from senti_tf.text import mentions, packing, patterns, short_words
 from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import HARD_BREAKS, SOFT_BREAKS, Vocabulary
-from senti_tf.training import lexicon
+from senti_tf.training import lexicon, word_counts
 
-CORPUS = (
-    "the app is good not funny worst day ever awesome terrible love ice cream he Paris "
-    "😂 ❤ &#128545;&#x1f621;"
-)
+CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris 😂 ❤"
 
 
 def build(folder, preset):
     config = PRESETS[preset]
     vectors = KeyedVectors(2)
     vectors.add_vectors([*CORPUS.split(), "unseen"], np.ones((len(CORPUS.split()) + 1, 2)))
-    counts = lexicon.count_words([tf.constant([CORPUS])], config.modern_text)
+    counts = word_counts.count_words(
+        [tf.constant([CORPUS, "he &#128545;", "app &#x1f621;"])], config.modern_text
+    )
     rows = lexicon.vector_rows(vectors, config.modern_text)
     vocabulary = lexicon.build_vocabulary(counts, collections.Counter(), vectors, rows, config)
     vocabulary.save(folder / "vocabulary.tsv")
