@@ -20,7 +20,7 @@ setup(
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
-    python_requires=">=3.11",
+    python_requires=">=3.11,<3.14",  # gensim has no wheel for 3.14
     # `pipelines` stays out of the wheel, since other packages use that name.
     packages=[*find_packages(include=["senti_tf*"]), "senti_tf.saved_models"],
     package_dir={"senti_tf.saved_models": "saved_models"},
@@ -37,7 +37,7 @@ setup(
         "ijson>=3.3",
         "importlib_resources",  # tensorflow-datasets needs it and does not say so
         "jinja2>=3.1",
-        "keras>=3.16",
+        "keras>=3.16,<4",
         "matplotlib>=3.8",
         "numpy>=2.2,<2.5",  # TensorFlow 2.22 fails to import beside later ones
         "openpyxl>=3.1",
@@ -49,7 +49,7 @@ setup(
         "scipy>=1.15",
         "smart_open>=7",
         "tensorboard>=2.22",
-        "tensorflow>=2.22,<3",
+        "tensorflow>=2.22,<2.23",  # the export calls two of its private functions
         "tensorflow-datasets>=4.9.10",
         "tensorflow-serving-api>=2.21",
         "tqdm>=4.66",

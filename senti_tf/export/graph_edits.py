@@ -8,9 +8,6 @@ from tensorflow.core.protobuf import config_pb2, saved_model_pb2
 from tensorflow.python.framework.meta_graph import strip_graph_default_valued_attrs
 from tensorflow.python.grappler import tf_optimizer
 
-# TensorFlow 2.9's. Under 2.0 the slices' executor hangs in a loop, so old servers must refuse.
-_OLDEST_GRAPH_VERSION = 1087
-
 
 def _simplify_functions(meta_graph: Any) -> None:
     """Folds constants and merges repeats once, here, so that loading has half as much to read."""
@@ -23,7 +20,7 @@ def _simplify_functions(meta_graph: Any) -> None:
         name = function.signature.name
         if "score_slice" in name or "_body_" in name:
             function.CopyFrom(by_name[name])
-    # An old server complains of a newer attribute even where it has its default value.
+    # TF Serving trails the library, and refuses a newer attribute even at its default value.
     strip_graph_default_valued_attrs(meta_graph)
 
 
@@ -35,16 +32,6 @@ def _run_slices_in_order(node: Any) -> None:
     if node.op == "MapDefun":
         node.attr["f"].func.attr["_executor"].s = b"SINGLE_THREADED_EXECUTOR"
     node.attr.pop("_lower_using_switch_merge", None)
-
-
-def _suit_old_servers(node: Any) -> None:
-    """An op that saves memory while saving, and a name for debugging, are all that they lack."""
-    if node.op == "DisableCopyOnRead":
-        node.op = "NoOp"
-        node.attr.clear()
-        node.input[:] = [name for name in node.input if name.startswith("^")]
-    if node.op == "VarHandleOp":
-        node.attr.pop("debug_name", None)
 
 
 def _hide_training_path(node: Any) -> None:
@@ -59,11 +46,9 @@ def edit_saved_graph(folder: Path) -> None:
     saved = saved_model_pb2.SavedModel.FromString(path.read_bytes())
     _simplify_functions(saved.meta_graphs[0])
     graph = saved.meta_graphs[0].graph_def
-    graph.versions.min_consumer = _OLDEST_GRAPH_VERSION
     functions = graph.library.function
     nodes = [*graph.node, *(node for function in functions for node in function.node_def)]
     for node in nodes:
         _run_slices_in_order(node)
-        _suit_old_servers(node)
         _hide_training_path(node)
     path.write_bytes(saved.SerializeToString(deterministic=True))
