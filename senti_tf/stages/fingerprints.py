@@ -4,12 +4,18 @@ import ast
 import functools
 import hashlib
 import importlib.metadata
+import importlib.util
+import inspect
 import json
+import secrets
+import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-_PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy", "scipy", "pyarrow")
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_sources: dict[Path, tuple[object, bytes]] = {}  # by file: its module's spec, and its contents
 
 
 def of_value(value: Any) -> str:
@@ -23,30 +29,78 @@ def of_path(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def _source_of(module: str) -> Path | None:
-    top, *rest = module.split(".")
-    path = _PACKAGE.joinpath(*rest).with_suffix(".py")
-    return path if top == _PACKAGE.name and rest and path.is_file() else None
+def of_code(functions: Iterable[Callable[..., Any]]) -> dict[str, str]:
+    """A hash for each function's module and all that it imports, however indirectly.
 
-
-def _imports(source: Path) -> list[str]:
-    modules = []
-    for node in ast.walk(ast.parse(source.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [name.name for name in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules += [f"{node.module}", *(f"{node.module}.{name.name}" for name in node.names)]
-    return modules
+    Installed libraries are not followed; the versions of the main ones stand for them.
+    """
+    hashes = dict(_library_versions())
+    waiting = [_home_of(function) for function in functions]
+    own_packages = {"senti_tf", *(module.partition(".")[0] for module, _ in waiting)}
+    while waiting:
+        module, file = waiting.pop()
+        if module in hashes:
+            continue
+        if not file.is_file():
+            # Code typed at a prompt or in a notebook cannot be compared, so it always runs.
+            hashes[module] = secrets.token_hex(8)
+            continue
+        source = _source_as_loaded(module, file)
+        hashes[module] = hashlib.sha256(source).hexdigest()[:16]
+        package = module if file.stem == "__init__" else module.rpartition(".")[0]
+        for name in _imports(source, package):
+            if name not in hashes and (found := _file_of(name, own_packages)):
+                waiting.append((name, found))
+    return hashes
 
 
 @functools.cache
-def of_code(module: str) -> dict[str, str]:
-    """A hash for each module of ours that `module` imports, however indirectly, and versions."""
-    hashes = {name: importlib.metadata.version(name) for name in _LIBRARIES}
-    waiting = [module]
-    while waiting:
-        name = waiting.pop()
-        if name not in hashes and (source := _source_of(name)):
-            hashes[name] = of_path(source)
-            waiting += _imports(source)
-    return hashes
+def _library_versions() -> dict[str, str]:
+    return {name: importlib.metadata.version(name) for name in _LIBRARIES}
+
+
+def _home_of(function: Any) -> tuple[str, Path]:
+    """The name and file of the module that defines a function, a class or a callable object."""
+    while isinstance(function, functools.partial):
+        function = function.func
+    function = inspect.unwrap(function)
+    names = getattr(function, "__globals__", None) or vars(sys.modules[function.__module__])
+    spec = names.get("__spec__")  # under `python -m`, only this has the module's real name
+    return spec.name if spec else names.get("__name__", ""), Path(names.get("__file__") or "")
+
+
+def _source_as_loaded(module: str, file: Path) -> bytes:
+    """An edit made while Python runs counts only once the module is loaded again."""
+    spec = getattr(sys.modules.get(module), "__spec__", None)
+    if spec is None or file not in _sources or _sources[file][0] is not spec:
+        _sources[file] = spec, file.read_bytes()
+    return _sources[file][1]
+
+
+@functools.cache
+def _imports(source: bytes, package: str) -> list[str]:
+    """Every name that may be a module which `source` imports."""
+    names = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            parent = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            names += [parent, *(f"{parent}.{alias.name}" for alias in node.names)]
+    return names
+
+
+def _file_of(module: str, own_packages: set[str]) -> Path | None:
+    """Found without importing anything. None for the standard library and installed ones."""
+    top, *rest = module.split(".")
+    if top in {*sys.stdlib_module_names, *_LIBRARIES, "__main__"}:
+        return None
+    if not (spec := importlib.util.find_spec(top)):
+        return None
+    files = [Path(spec.origin)] if spec.origin and not rest else []
+    for folder in spec.submodule_search_locations or ():
+        path = Path(folder, *rest)
+        files += [path / "__init__.py", path.with_suffix(".py")]
+    file = next((file for file in files if file.suffix == ".py" and file.is_file()), None)
+    is_library = file and top not in own_packages and _LIBRARY_FOLDERS.intersection(file.parts)
+    return None if is_library else file

@@ -51,6 +51,7 @@ class Stage:
     config_groups: Sequence[str]
     inputs: Mapping[str, Path]  # known by their contents
     options: Mapping[str, Any] = dataclasses.field(default_factory=dict)  # JSON values
+    also_runs: Sequence[Callable[..., Any]] = ()  # code that `run` reaches without importing it
 
 
 class Runner:
@@ -69,7 +70,7 @@ class Runner:
         causes = {
             "input": {name: self.fingerprint(path) for name, path in stage.inputs.items()},
             "setting": {**settings, **stage.options},
-            "code": fingerprints.of_code(stage.run.__module__),
+            "code": fingerprints.of_code([stage.run, *stage.also_runs]),
         }
         home = self._run_dir / "stages" / stage.name
         output = home / fingerprints.of_value(causes)
@@ -104,10 +105,15 @@ class Runner:
         _log.info("%s: done in %.1f s", stage.name, time.monotonic() - started)
 
     def _show_logs(self, stage: Stage, logs: Path) -> None:
-        link = self._run_dir / "tensorboard" / stage.name
-        link.parent.mkdir(parents=True, exist_ok=True)
-        link.unlink(missing_ok=True)
-        link.symlink_to(os.path.relpath(logs, link.parent))
+        shown = self._run_dir / "tensorboard" / stage.name
+        shown.parent.mkdir(parents=True, exist_ok=True)
+        if shown.is_symlink():
+            shown.unlink()
+        shutil.rmtree(shown, ignore_errors=True)
+        try:
+            shown.symlink_to(os.path.relpath(logs, shown.parent), target_is_directory=True)
+        except OSError:  # Windows makes links only with a privilege, and some drives never do.
+            shutil.copytree(logs, shown)
 
 
 def _reason(last_record: Path, causes: Mapping[str, Mapping[str, Any]]) -> str:

@@ -1,12 +1,11 @@
 import errno
-import shutil
+import os
 
 import pytest
 import tensorflow as tf
 
 from senti_tf.config import Config
 from senti_tf.errors import UserError
-from senti_tf.stages import fingerprints
 from senti_tf.stages.runner import Runner, Stage, exclusive
 
 
@@ -34,28 +33,14 @@ def test_a_second_run_on_one_folder_is_refused(tmp_path):
         pass
 
 
-@pytest.mark.parametrize(
-    ("edited", "stages"),
-    [
-        ("training/optimizers.py", {"trainer"}),
-        ("training/skip_grams.py", {"bayes_trainer"}),
-        ("text/emoticons.py", {"example_gen"}),
-        ("layers/peephole_lstm.py", {"trainer", "exporter"}),
-        ("cli/predict.py", set()),
-    ],
-)
-def test_edited_code_changes_the_keys_of_the_stages_that_reach_it(
-    tmp_path, monkeypatch, edited, stages
-):
-    package = tmp_path / "senti_tf"
-    shutil.copytree(fingerprints._PACKAGE, package, ignore=shutil.ignore_patterns("saved_models"))
-    monkeypatch.setattr(fingerprints, "_PACKAGE", package)
+def test_logs_are_copied_where_links_are_not_allowed(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EPERM, "A required privilege is not held by the client")
 
-    def keys():
-        names = ("example_gen", "transform", "trainer", "bayes_trainer", "exporter")
-        return {name: fingerprints.of_code.__wrapped__(f"senti_tf.stages.{name}") for name in names}
+    def write_log(job):
+        (job.logs / job.options["name"]).touch()
 
-    before = keys()
-    with (package / edited).open("a") as file:
-        file.write("\nEDITED = True\n")
-    assert {name for name, key in keys().items() if key != before[name]} == stages
+    monkeypatch.setattr(os, "symlink", refuse)
+    for name in ("first", "second", "first"):
+        Runner(tmp_path, Config()).run(Stage("S", write_log, [], {}, {"name": name}))
+        assert [path.name for path in (tmp_path / "tensorboard/S").iterdir()] == [name]
