@@ -53,8 +53,8 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as run_dir:
         pipeline = Pipeline(Request(config, tuple(flags.train)), Path(run_dir))
         data = pipeline.transform(pipeline.example_gen())
-        classes = Blueprint.load(data["blueprint"]).classes
-        stream = records.shuffled(data["train"], config.seed).batch(config.batch_size)
+        classes = Blueprint.load(data.blueprint).classes
+        stream = records.shuffled(data.splits["train"], config.seed).batch(config.batch_size)
         stream = stream.map(records.parse_ids)
         packed = list(itertools.islice(stream, flags.steps * _ROUNDS))
     padded = [

@@ -46,10 +46,10 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     import senti_tf
     from pipelines.behaviour.suite import pass_rates
     from senti_tf.datasets.labelled import open_labelled
+    from senti_tf.evaluation.grading import grade
     from senti_tf.stages.request import Request, choose_config
     from senti_tf.stages.runner import exclusive
     from senti_tf.stages.wiring import Pipeline
-    from senti_tf.training.selection import score
 
     work, data = Path(flags.work_dir), Path(flags.data)
     header = ["Without", "Overall recall", "Topic recall", "Log loss", *_BEHAVIOURS]
@@ -70,7 +70,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
             saved, classes = np.load(candidate.evaluation / "val.npz"), candidate.manifest.classes
             cells = [
-                f"{score(saved['gold'][rows], saved['vote'][rows], classes)['recall']:.3f}"
+                f"{grade(saved['gold'][rows], saved['vote'][rows], classes).scores['recall']:.3f}"
                 for rows in (~has_topic, has_topic)
             ]
             gold = saved["gold"]

@@ -56,12 +56,16 @@ _DEFAULT = Config(
 )
 
 PRESETS = {
+    "published": Config(),
     # docs/results.md gives the reason for each of these departures from the paper.
     "paper": Config(
-        cnn_vector_std=0.144,
-        lstm_warm_rate_scale=0.1,
+        averaged_epochs=10,
+        epochs=50,
         selection_metric="recall",
+        balance=0.5,
         topic_balance=1.0,
+        vote_objective="tempered",
+        cnn_vector_std=0.144,
         topic_scale=0.1,
     ),
     "default": _DEFAULT,
@@ -90,19 +94,5 @@ FINE_TUNING: dict[str, Any] = {
     "epoch_size": 0,
     "warm_rate_scale": 1.0,
     "word_dropout": 0.1,
+    "min_count": 3,
 }
-
-# These fix the shapes and meaning of the weights, so --init_from cannot change them.
-ARCHITECTURE = (
-    "modern_text",
-    "mark_mentions",
-    "embedding_dim",
-    "topic_dim",
-    "topic_scale",
-    "hidden_units",
-    "cnn_widths",
-    "cnn_filters",
-    "lstm_units",
-    "lstm_bidirectional",
-    "lstm_pooling",
-)

@@ -3,10 +3,12 @@
 Usage: senti-tf train --train=FILE[,FILE] --run_dir=DIR [--preset=P | --init_from=MODEL]
 
 A data flag also takes tfds:NAME/SPLIT. Every setting of the presets is a flag; the values in
-brackets are those of paper, default and fast.
+brackets are those of published, paper, default and fast.
 """
 
 import dataclasses
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from absl import flags as absl_flags
@@ -15,7 +17,10 @@ from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.terminal import printable
 from senti_tf.config import Config
 from senti_tf.errors import UserError
+from senti_tf.export.model_card import score_rows
+from senti_tf.inference.manifest import find_model
 from senti_tf.presets import PRESETS
+from senti_tf.stages.request import ROLES, Request, choose_config, run_folders
 
 _LISTS = {
     "train": "Labelled files to learn from.",
@@ -68,7 +73,8 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     define_config_flags(flags)
 
 
-def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+def read_request(flags: absl_flags.FlagValues, arguments: list[str]) -> tuple[Request, Path, Path]:
+    """What the flags ask for, the run's folder, and the folder for model versions."""
     if arguments:
         raise UserError(f'Unexpected argument "{arguments[0]}". Name files with --train=FILE,FILE.')
     for name in ("train", "run_dir"):
@@ -76,21 +82,30 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
             raise UserError(
                 f"--{name} is missing. Usage: senti-tf train --train=FILE --run_dir=DIR"
             )
-    changes = config_changes(flags)
-    if not flags.init_from:
-        PRESETS[flags.preset or "default"].changed(changes)  # fails before TensorFlow loads
-
-    from senti_tf.export.model_card import score_rows
-    from senti_tf.stages.api import train
-
-    named: dict[str, Any] = {name: flags[name].value for name in [*_LISTS, *_STRINGS, "preset"]}
-    trained = train(
-        **named,
-        **dataclasses.asdict(read_options(flags)),
-        **changes,
+    base = find_model(flags.init_from) if flags.init_from else None
+    request = Request(
+        choose_config(flags.preset, base, config_changes(flags)),
+        **{role: flags[role].value for role in [*ROLES, "embeddings"]},
+        base=base,
+        read_options=read_options(flags),
     )
-    rows = score_rows(trained.metrics)
+    return request, *run_folders(flags.run_dir, flags.export_dir)
+
+
+def print_scores(metrics: Mapping[str, Any], model_dir: Path) -> None:
+    rows = score_rows(metrics)
     width = max(len(row[0]) for row in rows)
     for name, *scores in rows:
         print(printable(name).ljust(width), *(score.rjust(9) for score in scores))
-    print(printable(f"Model: {trained.model_dir}"))
+    print(printable(f"Model: {model_dir}"))
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    request, run_dir, export_dir = read_request(flags, arguments)  # fails before TensorFlow loads
+
+    from senti_tf.stages.api import run_and_push
+    from senti_tf.stages.runner import exclusive
+
+    with exclusive(run_dir):
+        trained = run_and_push(request, run_dir, export_dir)
+    print_scores(trained.metrics, trained.model_dir)

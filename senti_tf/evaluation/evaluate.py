@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from senti_tf.datasets.labelled import Example, LabelledSource, open_labelled, require_classes
+from senti_tf.evaluation.grading import allowed_classes, restrict
 from senti_tf.evaluation.mistakes import Mistakes
 from senti_tf.evaluation.scorecard import Scorecard
 from senti_tf.inference.batch_scoring import settle_topics
@@ -61,8 +62,7 @@ def evaluate(
 
 
 def _score(source: LabelledSource, model: Predictor) -> Scorecard:
-    classes = [name for name in model.classes if len(source.counts) != 2 or name in source.counts]
-    columns = [model.classes.index(name) for name in classes]
+    classes = allowed_classes(model.classes, source.counts)
     index = {name: i for i, name in enumerate(classes)}
     with_topics = source.has_topics and source.table.topic_column is not None
     golds, votes = [], []
@@ -72,12 +72,12 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
         texts, topics, labels, _ = zip(*examples, strict=True)
         asked = topics if with_topics else None
         gold = np.array([index[label] for label in labels])
-        probabilities = _between(model.predict(texts, asked).probabilities, columns)
+        probabilities = restrict(model.predict(texts, asked).probabilities, model.classes, classes)
         golds.append(gold)
         votes.append(probabilities)
         if len(model.members) > 1:
             for name, own in model.predict_members(texts, asked).items():
-                members.setdefault(name, []).append(own[:, columns].argmax(1))
+                members.setdefault(name, []).append(restrict(own, model.classes, classes).argmax(1))
         mistakes.add(examples, gold, probabilities)
     return Scorecard(
         source.name,
@@ -97,12 +97,6 @@ def _batches(source: LabelledSource) -> Iterator[list[Example]]:
         while batch := list(itertools.islice(examples, _ROWS_A_CALL)):
             yield batch
             bar.update(len(batch))
-
-
-def _between(probabilities: NDArray[np.float32], columns: list[int]) -> NDArray[np.float32]:
-    """The probabilities given that the answer is one of `columns`."""
-    kept = np.maximum(probabilities[:, columns], np.finfo(np.float32).tiny)
-    return kept / kept.sum(1, keepdims=True)
 
 
 def _notes(

@@ -18,9 +18,10 @@ def score_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
             "validation, after": splits.pop("validation"),
             **splits,
         }
-    names = [name for name in _METRICS if name in metrics["validation"]]
+    names = [name for name in _METRICS if any(name in scores for scores in splits.values())]
     return [["data", *names]] + [
-        [split, *(f"{scores[name]:.3f}" for name in names)] for split, scores in splits.items()
+        [split, *(f"{scores[name]:.3f}" if name in scores else "-" for name in names)]
+        for split, scores in splits.items()
     ]
 
 

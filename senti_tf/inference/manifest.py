@@ -13,6 +13,8 @@ FORMAT_VERSION = 1
 EXTRAS = "assets.extra"
 BUNDLED = ("default", "fast")
 _FILE = Path(EXTRAS, "manifest.json")
+# Settings that saved models may name. They steered training alone, so no weight depends on them.
+_RETIRED = ("lstm_warm_rate_scale", "topic_dropout")
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -54,7 +56,12 @@ class Manifest:
         for name, size in manifest.file_sizes.items():
             if not (folder / name).is_file() or (folder / name).stat().st_size != size:
                 raise damaged(folder, f"{name} is missing or is not {size} bytes long")
-        return manifest
+        return _migrated(manifest)
+
+
+def _migrated(manifest: Manifest) -> Manifest:
+    config = {name: value for name, value in manifest.config.items() if name not in _RETIRED}
+    return dataclasses.replace(manifest, config=config)
 
 
 def damaged(folder: Path, cause: str) -> UserError:

@@ -24,4 +24,4 @@ def _training(config: Config) -> Training:
     return Training(config.cnn_optimizer, config.cnn_learning_rate, config.cnn_vector_std)
 
 
-CNN = Network(build_cnn, _training, __name__, ("cnn",))
+CNN = Network(build_cnn, _training, ("cnn",))

@@ -78,7 +78,6 @@ class Training:
     optimizer: str
     learning_rate: float
     vector_std: float = 0.0  # the starting word vectors are scaled to this; 0 leaves them
-    warm_rate_scale: float = 1.0  # on top of the config's, for gold labels after pretraining
 
 
 @dataclasses.dataclass(frozen=True)
@@ -87,6 +86,6 @@ class Network:
 
     build: Callable[[Scaffold], keras.Model]
     training: Callable[[Config], Training]
-    module: str  # where its layers are chosen
     config_groups: tuple[str, ...] = ()  # the config fields that `build` and `training` read
     settings: Mapping[str, Any] = dataclasses.field(default_factory=dict)  # any others, as JSON
+    outside_code: tuple[Callable[..., Any], ...] = ()  # what it runs from outside the package

@@ -30,12 +30,8 @@ def build_recurrent(cell_type: type[ClippedCell], scaffold: Scaffold) -> keras.M
 
 
 def _training(config: Config) -> Training:
-    return Training(
-        config.lstm_optimizer,
-        config.lstm_learning_rate,
-        warm_rate_scale=config.lstm_warm_rate_scale,
-    )
+    return Training(config.lstm_optimizer, config.lstm_learning_rate)
 
 
-LSTM = Network(partial(build_recurrent, PeepholeLSTMCell), _training, __name__, ("lstm",))
-GRU = Network(partial(build_recurrent, ClippedGRUCell), _training, __name__, ("lstm",))
+LSTM = Network(partial(build_recurrent, PeepholeLSTMCell), _training, ("lstm",))
+GRU = Network(partial(build_recurrent, ClippedGRUCell), _training, ("lstm",))

@@ -23,6 +23,7 @@ _TAKEN_NAMES = {
     *Encoded._fields,
     *("ensemble", "vote", "topic_vector", "text", "topic", "encode", "pack", "softmax"),
     *("model", "blueprint", "topics", "val", "vocabulary"),
+    *("gold", "kinds"),
 }
 
 
@@ -62,7 +63,7 @@ def register_member(
     NETWORKS[name] = Network(
         build=partial(build_custom, body, max_tokens),
         training=lambda _: training,
-        module=(body.func if isinstance(body, partial) else body).__module__,
+        outside_code=(body,),
         settings=dataclasses.asdict(training) | {"max_tokens": max_tokens},
     )
     if name not in MEMBER_NAMES:

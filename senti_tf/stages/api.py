@@ -10,7 +10,7 @@ import pyarrow.parquet
 from senti_tf.atomic import atomic_output
 from senti_tf.inference.manifest import find_model
 from senti_tf.stages import pusher
-from senti_tf.stages.request import Request, choose_config
+from senti_tf.stages.request import Request, choose_config, run_folders
 from senti_tf.stages.runner import exclusive
 from senti_tf.stages.wiring import Pipeline
 from senti_tf.tables.in_memory import as_source
@@ -38,7 +38,7 @@ def _as_files(given: Source | Sequence[Source], role: str, run_dir: Path) -> tup
             table, source = source, str(run_dir / "frames" / f"{role}-{index}.parquet")
             with atomic_output(source) as unfinished:
                 pyarrow.parquet.write_table(table, unfinished)
-        files.append(str(Path(source).expanduser()))
+        files.append(source)
     return tuple(files)
 
 
@@ -66,8 +66,7 @@ def train(
     }
     base = find_model(init_from) if init_from else None
     config = choose_config(preset, base, settings)
-    run_dir = Path(run_dir).expanduser()
-    export_dir = Path(export_dir or run_dir / "model").expanduser()
+    run_dir, export_dir = run_folders(run_dir, export_dir)
     with exclusive(run_dir):
         request = Request(
             config,
@@ -80,6 +79,10 @@ def train(
             base,
             ReadOptions(**reading),
         )
-        export_dir.mkdir(parents=True, exist_ok=True)
-        candidate = Pipeline(request, run_dir).run(export_dir)
-        return Trained(pusher.push(candidate, export_dir), candidate.manifest.metrics)
+        return run_and_push(request, run_dir, export_dir)
+
+
+def run_and_push(request: Request, run_dir: Path, export_dir: Path) -> Trained:
+    export_dir.mkdir(parents=True, exist_ok=True)  # a bad path fails before the work
+    candidate = Pipeline(request, run_dir).run(export_dir)
+    return Trained(pusher.push(candidate, export_dir), candidate.manifest.metrics)

@@ -1,11 +1,12 @@
 """Evaluator: scores the exported model, and blesses it or not on validation data alone.
 
-Outputs `metrics.json`, `<split>.npz` (gold classes and probabilities), and an empty `BLESSED` or
-a `NOT_BLESSED` that says why.
+Outputs `metrics.json`, `<split>.npz` (gold classes, row kinds and probabilities), and an empty
+`BLESSED` or a `NOT_BLESSED` that says why.
 """
 
 import dataclasses
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,9 @@ from numpy.typing import NDArray
 
 from senti_tf.datasets import records
 from senti_tf.evaluation import metrics
+from senti_tf.evaluation.grading import Graded, grade, restrict
 from senti_tf.inference.predictor import Predictor
+from senti_tf.models import weights
 from senti_tf.stages.runner import Job
 from senti_tf.training import selection
 from senti_tf.training.board import Board, open_board
@@ -44,59 +47,53 @@ class _Rows:
 
 
 def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path) -> dict[str, Any]:
-    classes = model.classes
-    vote = model.predict(*rows.arguments(model)).probabilities
+    probabilities = model.predict(*rows.arguments(model)).probabilities
     members = model.predict_members(*rows.arguments(model))
-    if set(np.take(classes, np.unique(rows.gold))) == {"negative", "positive"}:
-        # As in `evaluate`, a two-class file is scored between those two classes.
-        polar = np.isin(classes, ["negative", "positive"])
-        vote = vote * polar / vote[:, polar].sum(axis=1, keepdims=True)
-        members = {name: probabilities * polar for name, probabilities in members.items()}
-    np.savez(saved, allow_pickle=False, gold=rows.gold, vote=vote, **members)
+    labels = {"gold": rows.gold, "kinds": records.gold_kinds(rows.topics)}
+    weights.save(saved, labels | members | {"vote": probabilities})
 
-    predicted = vote.argmax(axis=1)
-    confusion = metrics.confusion_matrix(rows.gold, predicted, len(classes))
-    scores = metrics.scores(confusion, classes)
-    by_member = {name: selection.score(rows.gold, members[name], classes) for name in members}
-    for name, values in {"vote": scores, **by_member}.items():
-        board.scalars(f"{title}/{name}", values)
-    board.confusion(f"{title}/confusion", confusion, classes)
-    of_gold = vote[np.arange(len(vote)), rows.gold]
-    worst = [row for row in np.argsort(of_gold)[:_WORST_ERRORS] if predicted[row] != rows.gold[row]]
-    board.table(
-        f"{title}/worst errors",
-        ["gold", "predicted", "P(gold)", "topic", "text"],
-        [
-            (
-                *(classes[labels[row]] for labels in (rows.gold, predicted)),
-                f"{of_gold[row]:.3f}",
-                *(column[row].decode() for column in (rows.topics, rows.texts)),
-            )
-            for row in worst
-        ],
-    )
+    vote = grade(rows.gold, probabilities, model.classes)
+    by_member = {name: grade(rows.gold, own, model.classes).scores for name, own in members.items()}
+    for name, scores in {"vote": vote.scores, **by_member}.items():
+        board.scalars(f"{title}/{name}", scores)
+    board.confusion(f"{title}/confusion", vote.confusion, vote.classes)
+    header = ["gold", "predicted", "P(gold)", "topic", "text"]
+    board.table(f"{title}/worst errors", header, _worst_errors(vote, rows))
     return {
-        "n": len(vote),
-        **scores,
-        "calibration_error": metrics.calibration_error(rows.gold, vote),
-        "intervals": metrics.intervals(confusion, classes),
+        "n": len(rows.gold),
+        **vote.scores,
+        "calibration_error": metrics.calibration_error(vote.gold, vote.probabilities),
+        "intervals": metrics.intervals(vote.confusion, vote.classes),
         "members": by_member,
     }
+
+
+def _worst_errors(vote: Graded, rows: _Rows) -> Iterator[tuple[str, ...]]:
+    predicted = vote.probabilities.argmax(axis=1)
+    of_gold = vote.probabilities[np.arange(len(vote.gold)), vote.gold]
+    for row in np.argsort(of_gold)[:_WORST_ERRORS]:
+        if predicted[row] != vote.gold[row]:
+            labels = vote.classes[vote.gold[row]], vote.classes[predicted[row]]
+            yield (
+                *labels,
+                f"{of_gold[row]:.3f}",
+                rows.topics[row].decode(),
+                rows.texts[row].decode(),
+            )
 
 
 def _scores_of_other(other: Predictor, rows: _Rows, classes: list[str]) -> dict[str, float]:
     """Where class names differ, its classes are paired with ours so that most rows are right."""
     probabilities = other.predict(*rows.arguments(other)).probabilities
     if set(classes) <= set(other.classes):
-        shared = [other.classes.index(name) for name in classes]
-        return selection.score(rows.gold, probabilities[:, shared], classes)
+        return grade(rows.gold, restrict(probabilities, other.classes, classes), classes).scores
     predicted = probabilities.argmax(axis=1)
     met = np.zeros((len(other.classes), len(classes)))
     np.add.at(met, (predicted, rows.gold), 1)
     stands_for = met.argmax(axis=1)
     theirs, ours = scipy.optimize.linear_sum_assignment(met, maximize=True)
     stands_for[theirs] = ours
-    return selection.score(rows.gold, np.eye(len(classes))[stands_for[predicted]], classes)
+    return grade(rows.gold, np.eye(len(classes))[stands_for[predicted]], classes).scores
 
 
 def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]) -> str | None:
@@ -108,7 +105,7 @@ def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]
             f"class's {chance:.3f}, allowing for luck. Check the labels, or add rows or epochs."
         )
     if "pushed" in job.inputs and (pushed := Predictor(job.inputs["pushed"])).classes == classes:
-        metric = selection.selection_metric(job.config.selection_metric, classes)
+        metric = selection.selection_metric(job.config.selection_metric, classes, rows.gold)
         theirs = _scores_of_other(pushed, rows, classes)[metric]
         if scores[metric] < theirs:
             return (

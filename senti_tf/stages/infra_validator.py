@@ -10,6 +10,8 @@ from senti_tf.errors import ModelRejectedError
 from senti_tf.export import serving_check
 from senti_tf.stages.runner import Job
 
+CONFIG_GROUPS = ()
+
 
 def run(job: Job) -> None:
     command = [

@@ -2,34 +2,25 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from senti_tf.config import Config
 from senti_tf.errors import UserError
 from senti_tf.inference.manifest import Manifest
-from senti_tf.models.registry import NETWORKS
-from senti_tf.presets import ARCHITECTURE, FINE_TUNING, PRESETS
+from senti_tf.presets import FINE_TUNING, PRESETS
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 ROLES = ("train", "val", "test", "distant", "soft_labels")
-_ONLY_FROM_SCRATCH = (
-    "cnn_vector_std",
-    "adapt_vectors",
-    "distil_adapter_units",
-    "tie_identities",
-    "pretrained_words",
-    "vector_limit",
-)
 
 
 @dataclasses.dataclass(frozen=True)
 class Request:
     config: Config
-    train: tuple[str, ...]
-    val: tuple[str, ...] = ()
-    test: tuple[str, ...] = ()
+    train: Sequence[str]
+    val: Sequence[str] = ()
+    test: Sequence[str] = ()
     distant: str | None = None
     soft_labels: str | None = None
     embeddings: str | None = None
@@ -42,6 +33,9 @@ class Request:
         if self.base and self.embeddings:
             raise UserError("--init_from brings its own word vectors. Leave --embeddings out.")
         for role in ROLES:
+            if given := getattr(self, role):
+                paths = [str(Path(source).expanduser()) for source in self.sources(role)]
+                object.__setattr__(self, role, paths[0] if isinstance(given, str) else paths)
             for source in self.sources(role):
                 if not source.startswith("tfds:") and not Path(source).is_file():
                     raise UserError(
@@ -49,9 +43,13 @@ class Request:
                         "files more than once, so a pipe will not do."
                     )
 
-    def sources(self, role: str) -> tuple[str, ...]:
+    def sources(self, role: str) -> Sequence[str]:
         given = getattr(self, role) or ()
         return (given,) if isinstance(given, str) else given
+
+
+def run_folders(run_dir: str | Path, export_dir: str | Path | None) -> tuple[Path, Path]:
+    return Path(run_dir).expanduser(), Path(export_dir or Path(run_dir, "model")).expanduser()
 
 
 def tfds_fingerprint(source: str) -> str:
@@ -72,12 +70,13 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
 
     inherited = Config(**Manifest.load(base).config)
     config = inherited.changed(FINE_TUNING).changed(changes)
-    fixed = [name for name in ARCHITECTURE if getattr(config, name) != getattr(inherited, name)]
-    fixed += [name for name in _ONLY_FROM_SCRATCH if name in changes]
-    if set(config.members).intersection(NETWORKS).difference(inherited.members):
+    architecture = Config.marked("architecture")
+    fixed = [name for name in architecture if getattr(config, name) != getattr(inherited, name)]
+    fixed += [name for name in Config.marked("from_scratch") if name in changes]
+    if set(config.members) - {*inherited.members, "bayes"}:  # Bayes is always trained anew
         fixed.append("members")
     if preset and any(
-        getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in ARCHITECTURE
+        getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in architecture
     ):
         fixed.append("preset")
     if fixed:

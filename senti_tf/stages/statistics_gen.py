@@ -54,13 +54,10 @@ def run(job: Job) -> None:
     overlap = json.loads(job.inputs["report"].read_text())["overlap"]
 
     statistics = {}
-    for name, folder in job.inputs.items():
-        if split := name.removeprefix("Split-") if name.startswith("Split-") else None:
-            facts = _describe(folder, encoder, has_vector, blueprint.classes)
-            statistics[split] = facts | {"overlap_dropped": overlap.get(split, 0)}
-            _log.info(
-                "  %s: %s", split, ", ".join(f"{k} {v}" for k, v in statistics[split].items())
-            )
+    for split in job.options["splits"]:
+        facts = _describe(job.inputs[split], encoder, has_vector, blueprint.classes)
+        statistics[split] = facts | {"overlap_dropped": overlap.get(split, 0)}
+        _log.info("  %s: %s", split, ", ".join(f"{k} {v}" for k, v in statistics[split].items()))
     (job.output / "statistics.json").write_text(json.dumps(statistics, indent=1))
     with open_board(job.logs) as board:
         rows = [[split, *facts.values()] for split, facts in statistics.items()]

@@ -21,7 +21,7 @@ from senti_tf.stages.runner import Job
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import selection
 from senti_tf.training.board import open_board
-from senti_tf.training.fitting import Course, fit
+from senti_tf.training.fitting import FitPlan, fit
 from senti_tf.training.learner import Learner
 
 CONFIG_GROUPS = ("seed", "head", "fit")
@@ -32,7 +32,7 @@ GROUPS_BY_SPLIT = {
 }
 # A pass over a tiny set is too few steps to learn from, or to be worth validating.
 _FEWEST_STEPS_IN_A_PASS = 16
-_BASIS_SIZE = 0.4
+_BASIS_STD = 0.4  # of each dimension of the frozen vectors that `adapt_vectors` maps
 _log = logging.getLogger(__name__)
 
 
@@ -69,7 +69,7 @@ def _starting_model(job: Job, blueprint: Blueprint, training: Training) -> keras
     if adapt:
         has_vector = basis.any(axis=1)
         basis[has_vector] -= basis[has_vector].mean(axis=0)
-        embedding.basis.assign(basis * (_BASIS_SIZE / np.maximum(basis.std(axis=0), 1e-12)))
+        embedding.basis.assign(basis * (_BASIS_STD / np.maximum(basis.std(axis=0), 1e-12)))
     if "weights" in job.inputs:
         weights.assign(model, weights.load(job.inputs["weights"]))
     else:
@@ -88,14 +88,15 @@ def run(job: Job) -> None:
     epochs, epoch_size, batch_size = _schedule(job)
     epoch_size = epoch_size or max(int(counts.sum()), _FEWEST_STEPS_IN_A_PASS * batch_size)
     validation = records.id_batches(job.inputs["val"])
-    course = Course(
+    gold = np.concatenate([np.argmax(batch["target"], axis=1) for batch in validation])
+    plan = FitPlan(
         title=job.options["title"],
         epochs=epochs,
         steps_per_epoch=math.ceil(epoch_size / batch_size),
         batches_from=lambda skip: _batches(job, batch_size, skip),
         validation=list(validation),
         classes=blueprint.classes,
-        metric=selection.selection_metric(config.selection_metric, blueprint.classes),
+        metric=selection.selection_metric(config.selection_metric, blueprint.classes, gold),
     )
     is_gold = job.options["split"] == "train"
     balance = (config.balance, config.topic_balance) if is_gold else (0, 0)
@@ -106,19 +107,19 @@ def run(job: Job) -> None:
         validation.element_spec,
         np.load(job.inputs["topics"]),
         selection.class_weights(counts, *balance),
-        total_steps=epochs * course.steps_per_epoch,
-        rate_scale=config.warm_rate_scale * training.warm_rate_scale if is_warm else 1.0,
+        total_steps=epochs * plan.steps_per_epoch,
+        rate_scale=config.warm_rate_scale if is_warm else 1.0,
         distilling=job.options["split"] == "soft",
     )
     with open_board(job.logs) as board:
         board.hparams(vars(config) | {"member": job.options["member"]})
         board.graph(learner.logits)
-        progress = fit(learner, course, job.checkpoint, board)
+        progress = fit(learner, plan, job.checkpoint, board)
         words = Vocabulary.load(job.inputs["vocabulary"]).words
         board.embedding(words, progress.best_weights[weights.TABLE])
 
-    best = progress.history[progress.best_epoch][course.metric]
-    _log.info("  best epoch %d of %d: %s %.4f", progress.best_epoch, epochs, course.metric, best)
+    best = progress.history[progress.best_epoch][plan.metric]
+    _log.info("  best epoch %d of %d: %s %.4f", progress.best_epoch, epochs, plan.metric, best)
     weights.save(job.output / weights.FILE_NAME, progress.best_weights)
     history = {"best_epoch": progress.best_epoch, "validation": progress.history}
     (job.output / "history.json").write_text(json.dumps(history, indent=1))

@@ -12,12 +12,10 @@ from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.models.ensemble import build_ensemble
 from senti_tf.stages.runner import Job
-from senti_tf.training import selection, vote_search
+from senti_tf.training import vote_search
 from senti_tf.training.board import open_board
 
-ENSEMBLE_GROUPS = ("members", "head", "cnn", "lstm", "bayes", "export")
-CONFIG_GROUPS = (*ENSEMBLE_GROUPS, "seed", "balance", "vote")
-_SEARCHES = {"accuracy": vote_search.most_accurate_vote, "log_loss": vote_search.calibrated_vote}
+CONFIG_GROUPS = ("members", "head", "bayes", "export", "seed", "balance", "vote")
 _log = logging.getLogger(__name__)
 
 
@@ -43,11 +41,7 @@ def run(job: Job) -> None:
         (logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches
     ]
     logits, gold, kinds = map(np.concatenate, zip(*columns, strict=True))
-    row_weights = selection.class_weights(
-        records.counts(job.inputs["val"]), config.balance, config.topic_balance
-    )
-    search = _SEARCHES[config.vote_objective]
-    vote = search(logits, gold, row_weights[kinds, gold], config.vote_iterations, config.seed)
+    vote = vote_search.find_vote(logits, gold, kinds, config)
 
     weights.save(job.output / "vote.npz", vote._asdict())
     shares = dict(zip(config.members, vote.shares.tolist(), strict=True))

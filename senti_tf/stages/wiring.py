@@ -1,10 +1,13 @@
-"""Which stage feeds which."""
+"""Each stage as a method that declares its inputs, and the order in which `train` calls them."""
 
 import dataclasses
 import json
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
-from senti_tf.datasets import vectors
+from senti_tf.datasets import records, vectors
 from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
 from senti_tf.models.registry import NETWORKS
@@ -21,130 +24,148 @@ from senti_tf.stages import (
     transform,
     voter,
 )
+from senti_tf.stages.outputs import Examples, Export, Paths, Transformed
 from senti_tf.stages.request import ROLES, Request, tfds_fingerprint
 from senti_tf.stages.runner import Runner, Stage
+from senti_tf.text import vocabulary
 
-_PHASES = {"distant": "Pretrainer", "soft": "Distiller", "train": "Trainer"}
-Paths = dict[str, Path]
-
-
-def _splits(folder: Path) -> Paths:
-    return {path.name.removeprefix("Split-"): path for path in sorted(folder.glob("Split-*"))}
-
-
-def _pick(paths: Paths, *names: str) -> Paths:
-    """Those of the names that exist."""
-    return {name: paths[name] for name in names if name in paths}
+_TRAINERS = {"distant": "Pretrainer", "soft": "Distiller", "train": "Trainer"}  # by split, in order
 
 
 class Pipeline:
     """The stages up to Pusher. The caller holds `runner.exclusive(run_dir)`."""
 
     def __init__(self, request: Request, run_dir: Path) -> None:
-        self._request, self._runner = request, Runner(run_dir, request.config)
-        self._given: Paths = {}
-        if request.base:
-            self._given["base"] = request.base
-        if request.embeddings:
-            self._given["embeddings"] = vectors.locate(request.embeddings)
+        self.request, self.runner = request, Runner(run_dir, request.config)
+        self._embeddings = vectors.locate(request.embeddings) if request.embeddings else None
+        self._tests = {f"test{number}": source for number, source in enumerate(request.test)}
         self._hashes = {
             source: tfds_fingerprint(source)
             if source.startswith("tfds:")
-            else self._runner.fingerprint(Path(source))
+            else self.runner.fingerprint(Path(source))
             for role in ROLES
             for source in request.sources(role)
         }
 
     def run(self, export_dir: Path | None = None) -> pusher.Candidate:
-        """The model must beat the last one in `export_dir` to be blessed."""
-        run = self._runner.run
+        """Runs them all. `pipelines/train.py` is a copy of this to vary."""
         examples = self.example_gen()
-        raw, data = _splits(examples), self.transform(examples)
-        inputs = _pick(data, "blueprint", "vocabulary", "pretrained")
-        inputs |= {path.name: path for path in raw.values()} | {"report": examples / "report.json"}
-        run(Stage("StatisticsGen", statistics_gen.run, statistics_gen.CONFIG_GROUPS, inputs))
+        data = self.transform(examples)
+        self.statistics_gen(examples, data)
+        members = {name: self.train_member(name, data) for name in self.request.config.members}
+        export = self.exporter(examples, data, members, self.voter(data, members))
+        return self.evaluator(examples, self.infra_validator(export), export_dir)
 
-        ensemble = _pick(data, "blueprint", "topics")
-        ensemble |= {
-            member: self.train_member(member, data) for member in self._request.config.members
-        }
-        vote = run(Stage("Voter", voter.run, voter.CONFIG_GROUPS, ensemble | _pick(data, "val")))
-        inputs = (
-            ensemble | _pick(data, "vocabulary") | {"vote": vote / "vote.npz", "val": raw["val"]}
-        )
-        export = run(Stage("Exporter", exporter.run, exporter.CONFIG_GROUPS, inputs))
-        model = export / exporter.MODEL
-
-        tests = {f"test{n}": self._shown(source) for n, source in enumerate(self._request.test)}
-        inputs = {"model": model} | _pick(raw, "val", *tests) | _pick(self._given, "base")
-        if export_dir and (pushed := pusher.last_other_version(export_dir, export.name)):
-            inputs["pushed"] = pushed
-        evaluation = run(
-            Stage("Evaluator", evaluator.run, evaluator.CONFIG_GROUPS, inputs, {"tests": tests})
-        )
-        inputs = {"model": model, "expected": export / "expected.json"}
-        run(Stage("InfraValidator", infra_validator.run, (), inputs))
-
-        manifest = dataclasses.replace(
-            Manifest.load(model),
-            fingerprint=export.name,
-            data=self._data_fingerprints(),
-            metrics=json.loads((evaluation / "metrics.json").read_text()),
-        )
-        return pusher.Candidate(model, manifest, evaluation)
-
-    def example_gen(self) -> Path:
-        options = {role: getattr(self._request, role) for role in ROLES}
-        options["read_options"] = dataclasses.asdict(self._request.read_options)
+    def example_gen(self) -> Examples:
+        request = self.request
+        options = {role: getattr(request, role) for role in ROLES}
+        options["read_options"] = dataclasses.asdict(request.read_options)
         options |= {f"contents of {source}": digest for source, digest in self._hashes.items()}
-        return self._runner.run(
-            Stage("ExampleGen", example_gen.run, example_gen.CONFIG_GROUPS, {}, options)
+        output = self._run("ExampleGen", example_gen, {}, options)
+        machine_labelled = {"distant": request.distant, "soft": request.soft_labels}
+        splits = ["train", "val", *self._tests, *filter(machine_labelled.get, machine_labelled)]
+        return Examples(_folders(output, splits), output / "task.json", output / "report.json")
+
+    def transform(self, examples: Examples) -> Transformed:
+        base = self.request.base
+        splits = {name: path for name, path in examples.splits.items() if name not in self._tests}
+        inputs = {**splits, "task": examples.task, "base": base, "embeddings": self._embeddings}
+        output = self._run("Transform", transform, inputs)
+        return Transformed(
+            _folders(output, splits),
+            blueprint=output / "blueprint.json",
+            vocabulary=output / vocabulary.FILE_NAME,
+            topics=output / "topics.npy",
+            embedding=None if base else output / "embedding.npy",
+            pretrained=None if base else output / "pretrained.npy",
         )
 
-    def transform(self, examples: Path) -> Paths:
-        """Returns each of its outputs by name."""
-        inputs = _pick(_splits(examples), *transform.SPLITS) | self._given
-        inputs["task"] = examples / "task.json"
-        output = self._runner.run(
-            Stage("Transform", transform.run, transform.CONFIG_GROUPS, inputs)
-        )
-        return {path.stem: path for path in output.glob("*.*")} | _splits(output)
+    def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
+        inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
+        inputs["report"] = examples.report
+        options = {"splits": list(examples.splits)}
+        return self._run("StatisticsGen", statistics_gen, inputs, options) / "statistics.json"
 
-    def train_member(self, member: str, data: Paths) -> Path:
-        """Returns the file of its final weights."""
-        run = self._runner.run
+    def train_member(self, member: str, data: Transformed) -> Path:
+        """Takes a member through all of its stages, and returns the file of its weights."""
         if member not in NETWORKS:
-            inputs = {"rows": data["train"], "blueprint": data["blueprint"]}
-            output = run(
-                Stage("Trainer/bayes", bayes_trainer.run, bayes_trainer.CONFIG_GROUPS, inputs)
-            )
-            return output / weights.FILE_NAME
+            inputs = {"rows": data.splits["train"], "blueprint": data.blueprint}
+            return self._run("Trainer/bayes", bayes_trainer, inputs) / weights.FILE_NAME
+        start = self.importer(member, data) if self.request.base else None
+        for split in ("distant", "soft"):
+            if split in data.splits:
+                start = self.trainer(member, data, split, start)
+        return self.trainer(member, data, "train", start)
 
-        network = NETWORKS[member]
-        declared = {"member": member, **network.settings}
-        shared = _pick(data, "blueprint", "vocabulary", "topics")
-        start = _pick(data, "embedding")
-        if self._request.base:
-            inputs = shared | self._given | _pick(data, "train")
-            groups = [*importer.CONFIG_GROUPS, *network.config_groups]
-            output = run(Stage(f"Importer/{member}", importer.run, groups, inputs, declared))
-            start = {"weights": output / weights.FILE_NAME}
-        for split in _pick(data, *_PHASES):
-            inputs = shared | start | _pick(data, "val", "pretrained") | {"rows": data[split]}
-            if split == "train" and "soft" in data and self._request.config.replay:
-                inputs["replay"] = data["soft"]
-            title = f"{_PHASES[split]}/{member}"
-            groups = [
-                *trainer.CONFIG_GROUPS,
-                *trainer.GROUPS_BY_SPLIT[split],
-                *network.config_groups,
-            ]
-            options = declared | {"split": split, "title": title}
-            start = {
-                "weights": run(Stage(title, trainer.run, groups, inputs, options))
-                / weights.FILE_NAME
-            }
-        return start["weights"]
+    def importer(self, member: str, data: Transformed) -> Path:
+        inputs = _named(data, "blueprint", "vocabulary", "topics")
+        inputs |= {"base": self.request.base, "train": data.splits["train"]}
+        output = self._run(f"Importer/{member}", importer, inputs, {"member": member}, [member])
+        return output / weights.FILE_NAME
+
+    def trainer(self, member: str, data: Transformed, split: str, start: Path | None) -> Path:
+        """Fits a network to one split, from the weights in `start` or from new ones."""
+        inputs = _named(data, "blueprint", "vocabulary", "topics", "pretrained")
+        inputs |= {"rows": data.splits[split], "val": data.splits["val"]}
+        inputs |= {"weights": start} if start else {"embedding": data.embedding}
+        if split == "train" and self.request.config.replay:
+            inputs["replay"] = data.splits.get("soft")
+        name = f"{_TRAINERS[split]}/{member}"
+        options = {"member": member, "split": split, "title": name}
+        output = self._run(name, trainer, inputs, options, [member], trainer.GROUPS_BY_SPLIT[split])
+        return output / weights.FILE_NAME
+
+    def voter(self, data: Transformed, members: Paths) -> Path:
+        inputs = {**members, **_named(data, "blueprint", "topics"), "val": data.splits["val"]}
+        return self._run("Voter", voter, inputs, members=members) / "vote.npz"
+
+    def exporter(self, examples: Examples, data: Transformed, members: Paths, vote: Path) -> Export:
+        inputs = {**members, **_named(data, "blueprint", "vocabulary", "topics")}
+        inputs |= {"vote": vote, "val": examples.splits["val"]}
+        output = self._run("Exporter", exporter, inputs, members=members)
+        return Export(output / exporter.MODEL, output / "expected.json", output.name)
+
+    def infra_validator(self, export: Export) -> Export:
+        """Goes before anything runs the export in this process, since a bad op could hang it."""
+        self._run("InfraValidator", infra_validator, _named(export, "model", "expected"))
+        return export
+
+    def evaluator(
+        self, examples: Examples, export: Export, export_dir: Path | None = None
+    ) -> pusher.Candidate:
+        """To be blessed, the model must be no worse than the last one in `export_dir`."""
+        pushed = pusher.last_other_version(export_dir, export.fingerprint) if export_dir else None
+        inputs = {"model": export.model, "base": self.request.base, "pushed": pushed}
+        inputs |= {split: examples.splits[split] for split in ["val", *self._tests]}
+        titles = {split: self._shown(source) for split, source in self._tests.items()}
+        output = self._run("Evaluator", evaluator, inputs, {"tests": titles})
+        manifest = dataclasses.replace(
+            Manifest.load(export.model),
+            fingerprint=export.fingerprint,
+            data=self._data_fingerprints(),
+            metrics=json.loads((output / "metrics.json").read_text()),
+        )
+        return pusher.Candidate(export.model, manifest, output)
+
+    def _run(
+        self,
+        name: str,
+        stage: ModuleType,
+        inputs: Mapping[str, Path | None],
+        options: Mapping[str, Any] | None = None,
+        members: Iterable[str] = (),
+        more_groups: Iterable[str] = (),
+    ) -> Path:
+        """A stage that builds `members` depends on their settings and code as well."""
+        groups, options = [*stage.CONFIG_GROUPS, *more_groups], dict(options or {})
+        code: list[Callable[..., Any]] = []
+        for member in NETWORKS.keys() & members:
+            network = NETWORKS[member]
+            groups += network.config_groups
+            options |= {f"{member}_{key}": value for key, value in network.settings.items()}
+            code += network.outside_code
+        given = {key: path for key, path in inputs.items() if path}
+        return self.runner.run(Stage(name, stage.run, groups, given, options, code))
 
     def _shown(self, source: str) -> str:
         """A model may be shared, so it names its files without their folders where it can."""
@@ -156,9 +177,18 @@ class Pipeline:
         data = {
             role: {self._shown(source): self._hashes[source] for source in sources}
             for role in ROLES
-            if (sources := self._request.sources(role))
+            if (sources := self.request.sources(role))
         }
-        for role, path in self._given.items():
-            name = "/".join(path.parts[-2:]) if role == "base" else path.name
-            data[role] = {name: self._runner.fingerprint(path)}
+        if base := self.request.base:
+            data["base"] = {"/".join(base.parts[-2:]): self.runner.fingerprint(base)}
+        if self._embeddings:
+            data["embeddings"] = {self._embeddings.name: self.runner.fingerprint(self._embeddings)}
         return data
+
+
+def _folders(output: Path, splits: Iterable[str]) -> Paths:
+    return {split: records.split_folder(output, split) for split in splits}
+
+
+def _named(outputs: object, *names: str) -> dict[str, Path | None]:
+    return {name: getattr(outputs, name) for name in names}

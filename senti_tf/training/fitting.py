@@ -14,8 +14,8 @@ import tqdm
 
 from senti_tf.atomic import atomic_output
 from senti_tf.errors import ModelRejectedError
+from senti_tf.evaluation.grading import grade
 from senti_tf.models import weights
-from senti_tf.training import selection
 from senti_tf.training.board import Board
 from senti_tf.training.learner import Batch, Learner
 
@@ -28,7 +28,9 @@ _HISTOGRAMS = 5
 
 
 @dataclasses.dataclass(frozen=True)
-class Course:
+class FitPlan:
+    """What a network learns from, for how long, and how its best epoch is chosen."""
+
     title: str
     epochs: int
     steps_per_epoch: int
@@ -59,47 +61,48 @@ class Progress:
         return cls(history, best_epoch, saved)
 
 
-def _validate(learner: Learner, course: Course) -> dict[str, float]:
-    logits = tf.concat([learner.logits(batch) for batch in course.validation], 0)
-    targets = tf.concat([batch["target"] for batch in course.validation], 0)
+def _validate(learner: Learner, plan: FitPlan) -> dict[str, float]:
+    logits = tf.concat([learner.logits(batch) for batch in plan.validation], 0)
+    targets = tf.concat([batch["target"] for batch in plan.validation], 0)
     loss = tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits(targets, logits))
-    scores = selection.score(targets.numpy().argmax(axis=1), logits.numpy(), course.classes)
-    return scores | {"loss": float(loss)}
+    graded = grade(np.argmax(targets, axis=1), tf.nn.softmax(logits).numpy(), plan.classes)
+    return graded.scores | {"loss": float(loss)}
 
 
-def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Progress:
+def fit(learner: Learner, plan: FitPlan, checkpoint: Path, board: Board) -> Progress:
     if checkpoint.exists():
         progress = Progress.restore(checkpoint, learner)
-        _log.info("%s: resuming after epoch %d", course.title, len(progress.history) - 1)
+        _log.info("%s: resuming after epoch %d", plan.title, len(progress.history) - 1)
     else:
         # The starting weights compete too, so a stage that only does harm changes nothing.
-        progress = Progress([_validate(learner, course)], 0, weights.extract(learner.model))
+        progress = Progress([_validate(learner, plan)], 0, learner.current_weights())
         board.scalars("validation", progress.history[0], 0)
-    steps_done = (len(progress.history) - 1) * course.steps_per_epoch
-    batches = iter(course.batches_from(steps_done))
+    steps_done = (len(progress.history) - 1) * plan.steps_per_epoch
+    batches = iter(plan.batches_from(steps_done))
     state_bytes = 4 * sum(math.prod(variable.shape) for variable in learner.state)
     saved_at = time.monotonic()
 
-    total = course.epochs * course.steps_per_epoch
-    with tqdm.tqdm(desc=course.title, total=total, initial=steps_done, disable=None) as bar:
-        for epoch in range(len(progress.history), course.epochs + 1):
+    total = plan.epochs * plan.steps_per_epoch
+    with tqdm.tqdm(desc=plan.title, total=total, initial=steps_done, disable=None) as bar:
+        for epoch in range(len(progress.history), plan.epochs + 1):
             loss = 0.0
-            for _ in range(course.steps_per_epoch):
-                loss += float(learner.step(next(batches))) / course.steps_per_epoch
-                _require_finite(loss, course, epoch)
+            for _ in range(plan.steps_per_epoch):
+                loss += float(learner.step(next(batches))) / plan.steps_per_epoch
+                _require_finite(loss, plan, epoch)
                 bar.update()
-            scores = _validate(learner, course)
-            _require_finite(scores["loss"], course, epoch)
+            learner.averaged.add_epoch(epoch)
+            scores = _validate(learner, plan)
+            _require_finite(scores["loss"], plan, epoch)
             progress.history.append(scores)
-            is_better = _rank(scores, course) > _rank(progress.history[progress.best_epoch], course)
+            is_better = _rank(scores, plan) > _rank(progress.history[progress.best_epoch], plan)
             # A student gains until its rate reaches zero, so an earlier epoch leads only by luck.
-            if is_better and (epoch == course.epochs or not learner.anneals):
-                progress.best_epoch, progress.best_weights = epoch, weights.extract(learner.model)
+            if is_better and (epoch == plan.epochs or not learner.anneals):
+                progress.best_epoch, progress.best_weights = epoch, learner.current_weights()
 
-            bar.set_postfix({"loss": loss, course.metric: scores[course.metric]})
+            bar.set_postfix({"loss": loss, plan.metric: scores[plan.metric]})
             board.scalars("train", {"loss": loss}, epoch)
             board.scalars("validation", scores, epoch)
-            if epoch % math.ceil(course.epochs / _HISTOGRAMS) == 0:
+            if epoch % math.ceil(plan.epochs / _HISTOGRAMS) == 0:
                 board.histograms(learner.model, epoch)
             if time.monotonic() - saved_at > state_bytes / _CHECKPOINT_BYTES_PER_SECOND:
                 progress.save(checkpoint, learner)
@@ -107,14 +110,14 @@ def fit(learner: Learner, course: Course, checkpoint: Path, board: Board) -> Pro
     return progress
 
 
-def _rank(scores: dict[str, float], course: Course) -> tuple[float, float]:
+def _rank(scores: dict[str, float], plan: FitPlan) -> tuple[float, float]:
     """A small validation set gives many ties; the lower loss wins them."""
-    return scores[course.metric], -scores["loss"]
+    return scores[plan.metric], -scores["loss"]
 
 
-def _require_finite(loss: float, course: Course, epoch: int) -> None:
+def _require_finite(loss: float, plan: FitPlan, epoch: int) -> None:
     if not math.isfinite(loss):
         raise ModelRejectedError(
-            f"{course.title}: the loss became NaN or infinite in epoch {epoch}, so nothing was "
+            f"{plan.title}: the loss became NaN or infinite in epoch {epoch}, so nothing was "
             "pushed. Lower the learning rate."
         )

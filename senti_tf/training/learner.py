@@ -10,15 +10,17 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from senti_tf.config import Config
+from senti_tf.models import weights
 from senti_tf.models.blueprint import apply
 from senti_tf.models.ensemble import topic_vector_layer
 from senti_tf.models.registry import NETWORKS
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
+from senti_tf.training.averaging import AveragedWeights
 from senti_tf.training.optimizers import RowOptimizer, dense_optimizer, muon
 
 Batch = Mapping[str, tf.Tensor]
 _WARM_UP_SHARE = 0.03
-_CALM_FROM = 0.9
+_SHARE_WITH_DROPOUT = 0.9
 
 
 class Learner:
@@ -46,26 +48,33 @@ class Learner:
         self._dense = muon(muon_rate) if muon_rate else dense_optimizer(rule, self._rate)
         self._dense.build(self._dense_weights)
         self._rows = RowOptimizer(rule, self._table.value)
+        self.averaged = AveragedWeights(model, config.averaged_epochs)
 
         # Dropout inflates a maximum over words, so a student ends its training without it.
         self.anneals = distilling and config.decay_rate
-        self._steps_with_dropout = total_steps * _CALM_FROM if self.anneals else math.inf
+        self._steps_with_dropout = total_steps * _SHARE_WITH_DROPOUT if self.anneals else math.inf
 
         traced = partial(tf.function, input_signature=[batch_spec], autograph=False)
         self._step_with_dropout = traced(partial(self._step, dropout=True))
-        self._calm_step = traced(partial(self._step, dropout=False))
+        self._step_without_dropout = traced(partial(self._step, dropout=False))
         self.logits = traced(self._logits)
 
     def step(self, batch: Batch) -> tf.Tensor:
         """Returns the loss."""
-        is_calm = int(self._dense.iterations) >= self._steps_with_dropout
-        return (self._calm_step if is_calm else self._step_with_dropout)(batch)
+        if int(self._dense.iterations) < self._steps_with_dropout:
+            return self._step_with_dropout(batch)
+        return self._step_without_dropout(batch)
+
+    def current_weights(self) -> weights.Weights:
+        """Those that `logits` uses."""
+        with self.averaged.in_use():
+            return weights.extract(self.model)
 
     @property
     def state(self) -> list[Any]:
-        """Every variable that a step changes, the dropout seeds among them."""
+        """Every variable that training changes, the dropout seeds among them."""
         changing = [variable for variable in self.model.variables if variable.name != "basis"]
-        return [*changing, *self._dense.variables, *self._rows.variables]
+        return [*changing, *self._dense.variables, *self._rows.variables, *self.averaged.variables]
 
     def _features(self, batch: Batch) -> dict[str, tf.Tensor]:
         features = dict(batch)
@@ -76,22 +85,14 @@ class Learner:
         return features
 
     def _logits(self, batch: Batch) -> tf.Tensor:
-        return apply(self.model, self._features(batch))
+        with self.averaged.in_use():
+            return apply(self.model, self._features(batch))
 
-    def _with_noise(self, features: dict[str, tf.Tensor], step: tf.Tensor) -> Batch:
-        def chance(like: tf.Tensor, stream: int) -> tf.Tensor:
-            # Drawn from the step's number, so that a resumed run meets the same noise.
-            seed = tf.stack([tf.constant(self._config.seed, tf.int64), 2 * step + stream])
-            return tf.random.stateless_uniform(tf.shape(like), seed)
-
-        if self._config.word_dropout:
-            ids = features["ids"]
-            dropped = (chance(ids, 0) < self._config.word_dropout) & (ids >= len(RESERVED))
-            features["ids"] = tf.where(dropped, UNKNOWN_ID, ids)
-        if self._topic_vector and self._config.topic_dropout:
-            kept = chance(features["topic_lengths"], 1) >= self._config.topic_dropout
-            features["topic_vectors"] *= tf.cast(kept, tf.float32)[:, None]
-        return features
+    def _with_words_dropped(self, ids: tf.Tensor, step: tf.Tensor) -> tf.Tensor:
+        # Drawn from the step's number, so that a resumed run meets the same noise.
+        seed = tf.stack([tf.constant(self._config.seed, tf.int64), step])
+        dropped = tf.random.stateless_uniform(tf.shape(ids), seed) < self._config.word_dropout
+        return tf.where(dropped & (ids >= len(RESERVED)), UNKNOWN_ID, ids)
 
     def _step(self, batch: Batch, dropout: bool) -> tf.Tensor:
         step = tf.cast(self._dense.iterations, tf.int64) + 1
@@ -101,7 +102,9 @@ class Learner:
             share_of_rate = tf.minimum(done / _WARM_UP_SHARE, 1 - done)
             self._dense.learning_rate = self._dense_rate * share_of_rate
 
-        features = self._with_noise(self._features(batch), step)
+        features = self._features(batch)
+        if self._config.word_dropout:
+            features["ids"] = self._with_words_dropped(features["ids"], step)
         targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
         with tf.GradientTape() as tape:
             log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=dropout))

@@ -8,23 +8,21 @@ from numpy.typing import NDArray
 
 from senti_tf.datasets import records
 from senti_tf.errors import UserError
-from senti_tf.evaluation import metrics
+from senti_tf.evaluation.grading import allowed_classes
 
 
-def selection_metric(setting: str, classes: Sequence[str]) -> str:
-    has_poles = {"negative", "positive"} <= set(classes)
+def selection_metric(setting: str, classes: Sequence[str], gold: NDArray[Any]) -> str:
+    """`gold` holds the validation rows' classes, as indices."""
+    allowed = allowed_classes(classes, [classes[index] for index in np.unique(gold)])
+    has_poles = {"negative", "positive"} <= set(allowed)
     if setting == "auto":
-        return "f1_pn" if has_poles and "neutral" in classes else "recall"
+        return "f1_pn" if has_poles and "neutral" in allowed else "recall"
     if setting == "f1_pn" and not has_poles:
         raise UserError(
-            "selection_metric=f1_pn needs the classes negative and positive. Use macro_f1."
+            "selection_metric=f1_pn needs validation rows of the classes negative and positive. "
+            "Use macro_f1."
         )
     return setting
-
-
-def score(gold: NDArray[Any], logits: NDArray[Any], classes: Sequence[str]) -> dict[str, float]:
-    confusion = metrics.confusion_matrix(gold, logits.argmax(axis=1), len(classes))
-    return metrics.scores(confusion, classes)
 
 
 def class_weights(counts: NDArray[Any], balance: float, topic_balance: float) -> NDArray[Any]:

@@ -1,5 +1,6 @@
 """Whole runs, from files to a pushed model."""
 
+import itertools
 import json
 import logging
 import os
@@ -10,10 +11,16 @@ import pandas as pd
 import pytest
 from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
 
+import pipelines.train
 import senti_tf
+from senti_tf.cli.main import run_command
+from senti_tf.config import Config
+from senti_tf.datasets import records
 from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import versions
 from senti_tf.models.weights import TABLE
+from senti_tf.stages import evaluator
+from senti_tf.stages.runner import Job
 from tests import samples
 
 TEXTS = ["the tea is superb", "my map seems broken", "that lamp was blue today"]
@@ -106,8 +113,8 @@ def test_a_rerun_does_only_what_changed(full_run, caplog, tmp_path):
         "Trainer/bayes",
         "Voter",
         "Exporter",
-        "Evaluator",
         "InfraValidator",
+        "Evaluator",
     ]
 
 
@@ -137,7 +144,7 @@ def test_paper_preset_with_pretrained_vectors(tmp_path):
         preset="paper",
         embeddings=tmp_path / "glove.txt",
         run_dir=tmp_path,
-        **{"cnn_filters": 8, "lstm_units": 8, "bayes_dim": 8, "epochs": 6, "vote_iterations": 20},
+        **{"cnn_filters": 8, "lstm_units": 8, "bayes_dim": 8, "epochs": 8},
     )
     spreads = [read_weights(trained.model_dir, name)[TABLE].std() for name in ("cnn", "lstm")]
     assert spreads == pytest.approx([0.144, 1], rel=0.3)
@@ -172,6 +179,36 @@ def test_a_worse_model_is_not_pushed_and_a_disguised_edit_is_noticed(small, tmp_
     with pytest.raises(senti_tf.ModelRejectedError, match="worse than"):
         senti_tf.train(**small)
     assert [version.name for version in versions(tmp_path / "run/model")] == ["1"]
+
+
+@pytest.mark.parametrize("left_out", ["negative", "neutral"])
+def test_two_class_rows_get_one_score_everywhere(full_run, tmp_path, left_out):
+    """The Evaluator, its view of the last pushed model, and `evaluate` must agree."""
+    model_dir, rows = full_run[0].model_dir, samples.rows()
+    # A third of these rows read as the class that is left out.
+    kept = next(label for label in LABELS if label != left_out)
+    rows = [row | {"label": kept} if row["label"] == left_out else row for row in rows]
+    classes = sorted(LABELS)
+    targets = ([float(row["label"] == name) for name in classes] for row in rows)
+    texts = (row["text"] for row in rows)
+    records.write(tmp_path / "val", map(records.TextRow, texts, itertools.repeat(""), targets))
+
+    inputs = dict.fromkeys(["model", "pushed", "base"], model_dir) | {"val": tmp_path / "val"}
+    evaluator.run(Job(inputs, Config(), {"tests": {}}, tmp_path))
+    report = json.loads((tmp_path / "metrics.json").read_text())
+    expected = senti_tf.evaluate(pd.DataFrame(rows), model_dir).scores
+    assert report["before"] == pytest.approx(expected)
+    assert {name: report["validation"][name] for name in expected} == pytest.approx(expected)
+    assert (tmp_path / "BLESSED").exists()
+
+
+def test_the_example_program_is_the_same_run_as_train(full_run, capsys):
+    trained, arguments = full_run
+    run_command(pipelines.train, samples.flags(arguments))
+    printed = capsys.readouterr()
+    assert f"Model: {trained.model_dir}" in printed.out
+    assert "Evaluator: cached" in printed.err
+    assert "running" not in printed.err
 
 
 def test_a_model_no_better_than_the_majority_is_not_pushed(small, tmp_path):

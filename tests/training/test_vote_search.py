@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.special import softmax
 
 from senti_tf.evaluation.metrics import calibration_error
@@ -14,7 +15,7 @@ def members():
     logits = rng.normal(size=(1500, 3, 3)).astype(np.float32) * 2
     gold = (logits[:, 1] + rng.gumbel(size=(1500, 3))).argmax(axis=1)
     logits[:, 1] *= 3
-    return logits, gold, np.ones(1500)
+    return vote_search.ValidationRows(logits, gold, np.ones(1500))
 
 
 def exported(logits, vote):
@@ -25,8 +26,8 @@ def exported(logits, vote):
 
 
 def test_papers_vote_is_a_weighted_mean_that_favours_the_good_member(members):
-    logits, gold, weights = members
-    vote = vote_search.most_accurate_vote(logits, gold, weights, iterations=200, seed=1)
+    logits, gold, _ = members
+    vote = vote_search.most_accurate_vote(members, iterations=200, seed=1)
     assert vote.shares.min() >= 0
     assert vote.shares.sum() == pytest.approx(1)
     mean = np.einsum("nmc,m->nc", softmax(logits, axis=2), vote.shares)
@@ -36,10 +37,25 @@ def test_papers_vote_is_a_weighted_mean_that_favours_the_good_member(members):
 
 
 def test_calibrated_vote_undoes_overconfidence(members):
-    logits, gold, weights = members
-    vote = vote_search.calibrated_vote(logits, gold, weights, iterations=1, seed=1)
+    logits, gold, _ = members
+    vote = vote_search.calibrated_vote(members, iterations=1, seed=1)
     assert calibration_error(gold, softmax(logits[:, 1], axis=1)) > 0.15
     assert calibration_error(gold, exported(logits, vote)) < 0.05
+
+
+def test_tempered_vote_has_the_least_log_loss_by_numpys_reckoning(members):
+    logits, gold, _ = members
+    weights = np.array([2.0, 0.5, 1.0])[gold]
+    vote = vote_search.tempered_vote(members._replace(weights=weights))
+    assert (vote.temperature, vote.bias.any()) == (1, False)
+    assert vote.member_temperatures[1] == pytest.approx(3, rel=0.15)
+
+    tempered = softmax(logits.astype(np.float64) / vote.member_temperatures[:, None], axis=2)
+    of_gold = tempered[np.arange(len(gold)), :, gold]
+    best = minimize(lambda x: 10 * x @ x - weights @ np.log(of_gold @ softmax(x)), np.zeros(3))
+    np.testing.assert_allclose(vote.shares, softmax(best.x), atol=1e-3)
+    mean = np.einsum("nmc,m->nc", tempered, vote.shares)
+    np.testing.assert_allclose(exported(logits, vote), mean, atol=1e-6)
 
 
 def test_class_weights_even_out_gold_rows_only():

@@ -1,0 +1,37 @@
+"""What each stage hands to the later ones."""
+
+import dataclasses
+from pathlib import Path
+
+Paths = dict[str, Path]
+
+
+@dataclasses.dataclass(frozen=True)
+class Examples:
+    """From ExampleGen."""
+
+    splits: Paths  # TFRecords of texts: train, val, test0, test1, ..., distant, soft
+    task: Path  # the classes, and whether there are topics
+    report: Path  # how many rows were dropped
+
+
+@dataclasses.dataclass(frozen=True)
+class Transformed:
+    """From Transform."""
+
+    splits: Paths  # TFRecords of ids, for all but the test splits
+    blueprint: Path
+    vocabulary: Path
+    topics: Path  # the frozen table behind the topic vector
+    # When fine-tuning, the starting model brings the word vectors in place of these two.
+    embedding: Path | None  # the starting word vectors
+    pretrained: Path | None  # the given ones, at their full size
+
+
+@dataclasses.dataclass(frozen=True)
+class Export:
+    """From Exporter."""
+
+    model: Path  # the SavedModel
+    expected: Path  # the trained members' answers, which it must reproduce
+    fingerprint: str

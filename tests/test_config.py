@@ -1,0 +1,58 @@
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+
+from senti_tf.config import Config
+from senti_tf.errors import UserError
+from senti_tf.inference.manifest import find_model
+from senti_tf.presets import PRESETS
+from senti_tf.stages.request import choose_config
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"epochs": 2.5}, "epochs is 2.5. Use a whole number from 1 up"),
+        ({"epochs": True}, "whole number"),
+        ({"epochs": "3"}, 'epochs is "3"'),
+        ({"cnn_widths": (2, 3.5)}, "cnn_widths is 3.5"),
+        ({"cnn_widths": (2, 2)}, "different values"),
+        ({"balance": 1.5}, "Use a number from 0 to 1"),
+        ({"cnn_learning_rate": float("inf")}, "is inf"),
+        ({"cnn_learning_rate": float("nan")}, "is nan"),
+        ({"compact": 0.5}, "True or False"),
+        ({"compact": "no"}, "True or False"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_refused(change, message):
+    with pytest.raises(UserError, match=message):
+        Config(**change)
+
+
+def test_values_take_their_fields_type_so_that_they_can_be_saved():
+    config = Config(epochs=np.int64(3), balance=1, members="cnn", cnn_widths=np.arange(2, 4))
+    saved = json.dumps(dataclasses.asdict(config))
+    assert all(text in saved for text in ('"epochs": 3,', '"balance": 1.0', '["cnn"]', "[2, 3]"))
+
+
+def test_the_published_preset_has_the_papers_values():
+    config = PRESETS["published"]
+    assert (config.epochs, config.epoch_size, config.averaged_epochs) == (100, 1_000, 1)
+    assert (config.selection_metric, config.vote_objective) == ("auto", "accuracy")
+    assert (config.balance, config.topic_balance, config.cnn_vector_std) == (0, 0, 0)
+    assert config.topic_scale == 1
+
+
+def test_a_saved_config_with_retired_settings_still_opens():
+    folder = find_model("fast")
+    saved = json.loads((folder / "assets.extra/manifest.json").read_text())["config"]
+    assert {"topic_dropout", "lstm_warm_rate_scale"} <= saved.keys()
+    assert choose_config(None, folder, {}).cnn_filters == saved["cnn_filters"]
+
+
+@pytest.mark.parametrize("change", [{"cnn_filters": 7}, {"vector_limit": 5}, {"members": ["gru"]}])
+def test_fine_tuning_refuses_what_the_starting_model_fixes(change):
+    with pytest.raises(UserError, match=f"--{next(iter(change))} does not fit"):
+        choose_config(None, find_model("fast"), change)
