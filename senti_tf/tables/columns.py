@@ -99,7 +99,8 @@ class ColumnChooser:
 
     def _named(self, groups: Sequence[re.Pattern[str]], among: Iterable[str]) -> list[str]:
         ranks = {name: rank for name in among if (rank := names.rank(name, groups))}
-        return [name for name in ranks if ranks[name] == min(ranks.values())]
+        best = min(ranks.values(), default=None)
+        return [name for name in ranks if ranks[name] == best]
 
     def _share(self, test: Callable[[str], bool], name: str) -> float:
         cells = self._values(name)[:200]

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from senti_tf.errors import UserError
 from senti_tf.tables import names
@@ -21,6 +21,14 @@ class _Field:
 
     count: int = 0
     prose: set[str] = dataclasses.field(default_factory=set)  # up to two different ones
+
+
+class _Rank(NamedTuple):
+    """How clearly a field holds texts. The higher wins."""
+
+    is_sure: bool
+    is_named: bool
+    has_prose: bool
 
 
 class Outline:
@@ -48,27 +56,25 @@ class Outline:
     def rows_path(self, options: ReadOptions) -> str:
         """The outermost list that has the best texts."""
         if options.records:
-            asked = (path for path in reversed(self._lists) if shown(path) == options.records)
-            if (path := min(asked, key=lambda path: (not path, len(path)), default=None)) is None:
-                raise self._error(f'no list "{options.records}"', self._lists)
-            return path
-        best: dict[str, tuple[tuple[bool, bool, bool], int]] = {}
+            if asked := [path for path in self._lists if shown(path) == options.records]:
+                return asked[-1]
+            raise self._error(f'no list "{options.records}"', self._lists)
+        best: dict[str, tuple[_Rank, int]] = {}  # each list's best texts, and their number
         for path, field in self._fields.items():
-            if ".includes." not in f".{path}":
-                path = path.replace(exports.TEXT_PARTS, "")
-                owner = max((items for items in self._lists if _is_in(path, items)), key=len)
-                if any(rank := _rank(path[len(owner) :].lstrip("."), field, options)):
-                    best[owner] = max(best.get(owner, (rank, 0)), (rank, field.count))
+            path = path.replace(exports.TEXT_PARTS, "")
+            items = path if path in self._lists else self._lists_around(path)[-1]
+            rank = _rank(path[len(items) :].lstrip("."), field, options)
+            if any(rank) and ".includes." not in f".{path}":
+                best[items] = max(best.get(items, (rank, 0)), (rank, field.count))
         # A list that few rows have, such as a poll's options, is not what the file is about.
-        ranks = {
-            path: rank
-            for path, (rank, count) in best.items()
-            if not any(_is_in(path, up) and r[0] and count < n for up, (r, n) in best.items())
-        }
-        tied = [path for path in ranks if ranks[path] == max(ranks.values())]
-        outermost = [
-            path for path in tied if not any(up != path and _is_in(path, up) for up in tied)
-        ]
+        ranks = {}
+        for path, (rank, count) in best.items():
+            outer = [best[items] for items in self._lists_around(path) if items in best]
+            if not any(its.is_sure and its_count > count for its, its_count in outer):
+                ranks[path] = rank
+        top = max(ranks.values(), default=None)
+        tied = dict.fromkeys(path for path in ranks if ranks[path] == top)
+        outermost = [path for path in tied if not tied.keys() & self._lists_around(path)]
         if len(outermost) > 1:
             raise self._error("several lists hold texts", outermost)
         return next(iter(outermost), "item" if "item" in self._lists else "")
@@ -77,6 +83,12 @@ class Outline:
         """What to read whole: the rows, or the responses of X's API that they depend on."""
         outer = rows_path.removesuffix("data.item")
         return outer.rstrip(".") if outer + exports.INCLUDED_TWEETS in self._lists else rows_path
+
+    def _lists_around(self, path: str) -> list[str]:
+        """From the outermost in."""
+        keys = path.split(".") if path else []
+        outer = (".".join(keys[:count]) for count in range(len(keys)))
+        return [items for items in outer if items in self._lists]
 
     def _error(self, problem: str, paths: Iterable[str]) -> UserError:
         listed = ", ".join(list(dict.fromkeys(map(shown, paths)))[:50])
@@ -87,14 +99,10 @@ def shown(path: str) -> str:
     return ".".join(key for key in path.split(".") if key != "item") or "."
 
 
-def _is_in(path: str, outer: str) -> bool:
-    return not outer or f"{path}.".startswith(f"{outer}.")
-
-
-def _rank(name: str, field: _Field, options: ReadOptions) -> tuple[bool, bool, bool]:
+def _rank(name: str, field: _Field, options: ReadOptions) -> _Rank:
     """One sentence under a vague name may be a response's status, so it is not enough."""
     if options.text_column and not str(options.text_column).isdigit():
         is_asked = f".{name}".casefold().endswith(f".{options.text_column}".casefold())
-        return is_asked, is_asked, is_asked
+        return _Rank(is_asked, is_asked, is_asked)
     is_sure = len(field.prose) > 1 or bool(field.prose and names.rank(name, names.TEXT[:2]))
-    return is_sure, bool(names.rank(name, names.TEXT)), bool(field.prose)
+    return _Rank(is_sure, bool(names.rank(name, names.TEXT)), bool(field.prose))

@@ -137,8 +137,8 @@ def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterato
     found = ijson.sendable_list()
     feed = parser(found, multiple_values=True)
     try:
-        for _, block in file.blocks(whole_lines=False):
-            block = exports.ASSIGNMENT.sub("", block) if file.head.startswith(block[:99]) else block
+        for index, (_, block) in enumerate(file.blocks(whole_lines=False)):
+            block = block if index else exports.ASSIGNMENT.sub("", block)
             for start in range(0, len(block), piece):
                 feed.send(block[start : start + piece].encode())
                 yield found
