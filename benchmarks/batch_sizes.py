@@ -3,8 +3,8 @@
 import functools
 import statistics
 
-from benchmarks.bench import BUNDLED, Bench
-from benchmarks.graph import batches, direct_scorer
+from benchmarks.bench import BUNDLED, Bench, batches
+from benchmarks.graph import direct_scorer
 from benchmarks.tables import Row
 from benchmarks.timing import seconds
 

@@ -12,6 +12,7 @@ import platform
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import senti_tf
 from benchmarks.settings import Settings
@@ -22,6 +23,7 @@ from senti_tf.tables.options import ReadOptions
 
 BUNDLED = ("fast", "default")
 MILLION = 1_000_000
+_Item = TypeVar("_Item")
 
 
 def describe_machine() -> str:
@@ -30,6 +32,10 @@ def describe_machine() -> str:
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def batches(items: list[_Item], size: int) -> list[list[_Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _files(patterns: Iterable[str]) -> Iterator[str]:
@@ -59,11 +65,11 @@ class Bench:
     @functools.cached_property
     def tweets(self) -> list[str]:
         """Distinct and shuffled."""
-        return self._distinct(self.settings.texts, self.scaled(200_000, least=2000))
+        return self.distinct(self.settings.texts, self.scaled(200_000, least=2000))
 
     @functools.cached_property
     def many_tweets(self) -> list[str]:
-        return self._distinct(
+        return self.distinct(
             [*self.settings.texts, *self.settings.more_texts], self.scaled(MILLION, least=2000)
         )
 
@@ -107,7 +113,7 @@ class Bench:
         kept = order[: self.scaled(len(texts), least=100)]
         return [texts[i] for i in kept], [labels[i] for i in kept]
 
-    def _distinct(self, patterns: Iterable[str], count: int) -> list[str]:
+    def distinct(self, patterns: Iterable[str], count: int) -> list[str]:
         found: dict[str, None] = {}
         for text in itertools.chain.from_iterable(
             read_texts(path, ReadOptions()) for path in _files(patterns)

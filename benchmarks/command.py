@@ -24,6 +24,8 @@ from senti_tf.extras import require_extra
 GROUPS = {
     "speed": [
         "throughput",
+        "call_sizes",
+        "long_texts",
         "graph",
         "start_up",
         "large_files",

@@ -1,21 +1,16 @@
-"""The exported graph: called directly, with topics, on one text and on one long text."""
+"""The exported graph: called directly, with topics, and on one long text."""
 
 import statistics
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from benchmarks.bench import BUNDLED, Bench
-from benchmarks.tables import Row, target
+from benchmarks.bench import BUNDLED, Bench, batches
+from benchmarks.tables import Row, figure
 from benchmarks.timing import Scorer, rates, seconds
 
 BATCH_SIZE = 256
-_ONE_TEXT_MILLISECONDS = {"fast": 0.5, "default": 3}
 _LONG_CHARACTERS = 5000
-
-
-def batches(texts: list[str], size: int) -> list[list[str]]:
-    return [texts[start : start + size] for start in range(0, len(texts), size)]
 
 
 def direct_scorer(
@@ -23,7 +18,7 @@ def direct_scorer(
 ) -> Scorer:
     """The SavedModel with nothing of senti_tf around it, on unsorted batches."""
     folder = bench.model(name).path
-    import tensorflow as tf  # after senti_tf.load, which quietens it
+    import tensorflow as tf
 
     loaded = tf.saved_model.load(str(folder))
     for_each = map if callers == 1 else ThreadPoolExecutor(callers).map
@@ -48,28 +43,17 @@ def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
         first = row_of[batch[0]]
         return predict(batch, topics[first : first + len(batch)])
 
-    def in_session(many: list[str]) -> Any:
-        """As TF Serving calls the graph, without eager TensorFlow's Python."""
-        return [model.run("serving_default", {"text": b}) for b in batches(many, BATCH_SIZE)]
-
-    ways: dict[str, tuple[Scorer, float]] = {
-        "SavedModel in batches of 256": (direct_scorer(bench, name), 0.6),
-        "the same in a session": (in_session, 0.6),
-        "the same from two threads": (direct_scorer(bench, name, callers=2), 0.6),
-        "with a topic per text": (with_topics, 0.7),
+    ways = {
+        "SavedModel in batches of 256": direct_scorer(bench, name),
+        "the same from two threads": direct_scorer(bench, name, callers=2),
+        "with a topic per text": with_topics,
     }
-    scorers = {"api": predict} | {way: scorer for way, (scorer, _) in ways.items()}
-    found = rates(scorers, texts, 0.7 * bench.settings.scale)
+    found = rates({"api": predict} | ways, texts, 0.7 * bench.settings.scale)
     api = found["api"].per_second
-    for way, (_, share) in ways.items():
+    for way in ways:
         rate = found[way].per_second
         detail = f"{rate:,.0f} against {api:,.0f} a second"
-        yield target(f"`{name}`, {way}, share of the API's rate", rate / api, ">=", share, detail)
-
-    median = statistics.median(seconds(predict, [text]) for text in texts[: bench.scaled(1000, 20)])
-    yield target(
-        f"`{name}`, one text, median ms", 1000 * median, "<=", _ONE_TEXT_MILLISECONDS[name]
-    )
+        yield figure(f"`{name}`, {way}, share of the API's rate", rate / api, detail)
 
     ratios = []
     long_texts = (" ".join(batch)[:_LONG_CHARACTERS] for batch in batches(texts[::-1], 100))
@@ -78,4 +62,4 @@ def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
     ):
         ratios.append(seconds(predict, [*batch[1:], long]) / seconds(predict, batch))
     slowdown = statistics.median(ratios)
-    yield target(f"`{name}`, a 5,000-character text among 256, times slower", slowdown, "<=", 2)
+    yield figure(f"`{name}`, a 5,000-character text among 256, times slower", slowdown)

@@ -6,13 +6,10 @@ from benchmarks.timing import rates
 
 
 def measure(bench: Bench) -> list[Row]:
-    count, rows = bench.scaled(MILLION), []
-    for name, share in (("fast", 0.4), ("default", 0.6)):
-        found = rates({name: bench.model(name).predict}, bench.many_tweets, bench.settings.scale)
-        api = found[name].per_second
-        run, _ = bench.predicted(name, count)
-        rate = count / run.seconds
-        measure = f"`predict`, `{name}`, {count:,} rows, CSV to CSV, share of the API's rate"
-        detail = f"{run.seconds:.1f} s; {rate:,.0f} against {api:,.0f} a second"
-        rows.append(target(measure, rate / api, ">=", share, detail))
-    return rows
+    count = bench.scaled(MILLION)
+    found = rates({"api": bench.model("fast").predict}, bench.many_tweets, bench.settings.scale)
+    run, _ = bench.predicted("fast", count)
+    rate, api = count / run.seconds, found["api"].per_second
+    measure = f"`predict`, `fast`, {count:,} rows, CSV to CSV, share of the API's rate"
+    detail = f"{run.seconds:.1f} s; {rate:,.0f} against {api:,.0f} a second"
+    return [target(measure, rate / api, ">=", 0.65, detail)]

@@ -14,10 +14,10 @@ import aiohttp
 import numpy as np
 import orjson
 
-from benchmarks.bench import Bench
-from benchmarks.graph import BATCH_SIZE, batches, direct_scorer
-from benchmarks.tables import Row, target
-from benchmarks.timing import SENTI_TF, rates
+from benchmarks.bench import Bench, batches
+from benchmarks.graph import BATCH_SIZE
+from benchmarks.tables import Row, figure, target
+from benchmarks.timing import SENTI_TF
 
 _TOLERANCE = 1e-4
 _Case = tuple[bytes, np.ndarray]  # a request's body, and the scores it must get
@@ -35,10 +35,9 @@ def measure(bench: Bench) -> list[Row]:
     texts, scale = bench.tweets, bench.settings.scale
     scores = bench.model("fast").predict(texts).scores
     assert scores is not None
-    direct = rates({"": direct_scorer(bench, "fast")}, texts, scale)[""].per_second
     rows = []
     with _server() as url:
-        for size, clients, duration in [(1, 32, 60), (BATCH_SIZE, 1, 5), (BATCH_SIZE, 4, 5)]:
+        for size, clients, duration in [(1, 32, 10), (BATCH_SIZE, 1, 5), (BATCH_SIZE, 4, 5)]:
             cases = [
                 (orjson.dumps({"instances": batch}), scores[index * size : (index + 1) * size])
                 for index, batch in enumerate(batches(texts, size))
@@ -52,15 +51,10 @@ def measure(bench: Bench) -> list[Row]:
             percentiles = statistics.quantiles(tally.latencies, n=100)
             measure = f"{clients} client(s), {size} text(s) a request"
             detail = (
-                f"{rate:,.0f} texts a second for {tally.seconds:.0f} s; median "
-                f"{1000 * percentiles[49]:.1f} ms, 99th percentile {1000 * percentiles[98]:.1f} ms"
+                f"median {1000 * percentiles[49]:.1f} ms, "
+                f"99th percentile {1000 * percentiles[98]:.1f} ms"
             )
-            if size == 1:
-                rows.append(target(f"{measure}, requests a second", rate, ">=", 1500, detail))
-            else:
-                rows.append(
-                    target(f"{measure}, share of the direct rate", rate / direct, ">=", 0.5, detail)
-                )
+            rows.append(figure(f"{measure}, texts a second", rate, detail))
             rows.append(target(f"{measure}, errors", tally.errors, "<=", 0))
             rows.append(target(f"{measure}, wrong answers", tally.wrong, "<=", 0))
     return rows

@@ -26,6 +26,16 @@ class Settings:
     more_texts: tuple[str, ...] = _flag(
         (f"{_DATA}/distant/sentiment140.csv.gz",), "Globs of files that fill the large inputs."
     )
+    reviews: tuple[str, ...] = _flag(
+        (f"{_DATA}/domains/imdb_edits.*.jsonl.gz", f"{_DATA}/domains/amazon_mds.*.jsonl.gz"),
+        "Globs of files with long reviews.",
+    )
+    baseline: str = _flag(
+        "", "A checkout of another release, whose predictor is timed beside ours."
+    )
+    peers: tuple[str, ...] = _flag(
+        ("fastText", "VADER", "TF-IDF", "plain"), "The light peers to time; plain is plain Keras."
+    )
     paper_model: str = _flag("", "A model trained with --preset=paper. Left out when empty.")
     roberta: str = _flag("", "A three-class Hugging Face classifier. Left out when empty.")
     roberta_sample: int = _flag(2000, "Test rows that RoBERTa's accuracy is measured on.")

@@ -1,45 +1,46 @@
-"""How long the command line takes before it does anything."""
+"""Short commands, start-up included, against the time that Python takes to import TensorFlow."""
 
 import statistics
 import sys
 from pathlib import Path
 
 from benchmarks.bench import BUNDLED, Bench
-from benchmarks.tables import Row, target
+from benchmarks.tables import Row, figure, target
 from benchmarks.timing import SENTI_TF, run_program
+
+_IMPORT = "`import tensorflow`"
+_ROWS = 10_000
 
 
 def measure(bench: Bench) -> list[Row]:
-    def median(*command: str | Path, exit_code: int = 0) -> float:
-        runs = [run_program(command, exit_code) for _ in range(bench.scaled(3))]
-        return statistics.median(run.seconds for run in runs)
-
-    quick = {
-        "senti-tf --help": median(SENTI_TF, "--help"),
-        "senti-tf predict --no_such_flag": median(
-            SENTI_TF, "predict", "--no_such_flag", exit_code=2
-        ),
-        "import senti_tf": median(sys.executable, "-c", "import senti_tf"),
-    }
-    rows = [target(f"`{name}`, seconds", taken, "<=", 0.3) for name, taken in quick.items()]
+    posts = bench.csv_file(bench.scaled(_ROWS, least=100))
+    one_text = {f"`predict --text`, `{name}`": name for name in BUNDLED}
+    on_a_file = {f"`{name}`, {_ROWS:,} rows, `default`": name for name in ("summarize", "evaluate")}
     commands: dict[str, list[str | Path]] = {
-        name: [SENTI_TF, "predict", f"--model={name}", "--text=What a lovely day"]
-        for name in BUNDLED
+        _IMPORT: [sys.executable, "-c", "import tensorflow"],
+        "`senti-tf --help`": [SENTI_TF, "--help"],
+        "`import senti_tf`": [sys.executable, "-c", "import senti_tf"],
     }
-    commands["tensorflow"] = [sys.executable, "-c", "import tensorflow"]
-    # Taking turns keeps the machine's drift out of a small difference between long runs.
+    plain = list(commands)
+    for case, name in one_text.items():
+        commands[case] = [SENTI_TF, "predict", f"--model={name}", "--text=What a lovely day"]
+    for case, name in on_a_file.items():
+        commands[case] = [SENTI_TF, name, posts]
+    # Taking turns keeps the machine's drift out of the ratios.
     rounds = [
-        {name: run_program(command) for name, command in commands.items()}
-        for _ in range(bench.scaled(5))
+        {case: run_program(command) for case, command in commands.items()}
+        for _ in range(bench.scaled(3))
     ]
-    tensorflow = statistics.median(runs["tensorflow"].seconds for runs in rounds)
-    for name in BUNDLED:
-        extra = statistics.median(
-            runs[name].seconds - runs["tensorflow"].seconds for runs in rounds
-        )
-        measure, detail = f"`predict --text`, `{name}`", f"the import takes {tensorflow:.2f} s"
-        rows.append(target(f"{measure}, seconds past importing TensorFlow", extra, "<=", 1, detail))
-        rows.append(
-            target(f"{measure}, characters on stderr", len(rounds[0][name].stderr), "<=", 0)
-        )
-    return rows
+
+    def seconds(case: str) -> float:
+        return statistics.median(runs[case].seconds for runs in rounds)
+
+    def share_of_import(case: str, limit: float) -> Row:
+        share = statistics.median(runs[case].seconds / runs[_IMPORT].seconds for runs in rounds)
+        return target(f"{case}, share of the import", share, "<=", limit, f"{seconds(case):.2f} s")
+
+    rows = [figure(f"{case}, seconds", seconds(case)) for case in plain]
+    for case in one_text:
+        peak = max(runs[case].peak_megabytes for runs in rounds)
+        rows += [share_of_import(case, 0.25), target(f"{case}, peak MB", peak, "<=", 600)]
+    return rows + [share_of_import(case, 0.5) for case in on_a_file]

@@ -8,14 +8,13 @@ Row = dict[str, Any]
 _COMPARE = {">=": operator.ge, "<=": operator.le}
 
 
+def figure(measure: str, value: float, detail: str = "") -> Row:
+    return {"Measure": measure, "Measured": value, "Target": None, "Met": None, "Detail": detail}
+
+
 def target(measure: str, value: float, sign: str, limit: float, detail: str = "") -> Row:
-    return {
-        "Measure": measure,
-        "Measured": value,
-        "Target": f"{sign} {_cell(limit)}",
-        "Met": bool(_COMPARE[sign](value, limit)),
-        "Detail": detail,
-    }
+    verdict = {"Target": f"{sign} {_cell(limit)}", "Met": bool(_COMPARE[sign](value, limit))}
+    return figure(measure, value, detail) | verdict
 
 
 def markdown(rows: list[Row]) -> str:

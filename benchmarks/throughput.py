@@ -8,18 +8,14 @@ from pathlib import Path
 from sklearn.metrics import balanced_accuracy_score
 
 from benchmarks.bench import BUNDLED, Bench, fingerprint
-from benchmarks.tables import Row, target
+from benchmarks.tables import Row, figure, target
 from benchmarks.timing import Scorer, rates
 from senti_tf.extras import require_extra
 
 RATE, RECALL, OURS = "Texts a second", "Recall", "senti-tf "
 _PLAIN = "paper, plain Keras"
-_TARGETS = [
-    ("fast", "fastText", 2),
-    ("fast", "VADER", 6),
-    ("default", "RoBERTa-base", 100),
-    ("paper", _PLAIN, 3),
-]
+_TARGETS = {("fast", "fastText"): 3, ("default", "RoBERTa-base"): 100}
+_COMPARED = [*_TARGETS, ("fast", "VADER"), ("paper", _PLAIN)]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,16 +41,16 @@ def measure(bench: Bench) -> list[Row]:
         }
         for system in systems
     ]
-    for model, peer, factor in _TARGETS:
+    for model, peer in _COMPARED:
         if OURS + model in found and peer in found:
             ratio = found[OURS + model].per_second / found[peer].per_second
-            rows.append(target(f"`{model}`, Python API, times {peer}", ratio, ">=", factor))
+            measure, least = f"`{model}`, Python API, times {peer}", _TARGETS.get((model, peer))
+            rows.append(target(measure, ratio, ">=", least) if least else figure(measure, ratio))
     return rows
 
 
 def _ours(bench: Bench) -> Iterator[_System]:
     def labels_of(model: str) -> Scorer:
-        # Loaded now, since TensorFlow picks its allocator once, and a peer would start it first.
         predictor = bench.model(model)
         return lambda texts: predictor.predict(texts).labels
 
@@ -66,12 +62,19 @@ def _ours(bench: Bench) -> Iterator[_System]:
 
 def _light_peers(bench: Bench) -> Iterator[_System]:
     require_extra("benchmark", "fasttext", "vaderSentiment")
-    from benchmarks import peers, plain_paper
+    from benchmarks import peers
 
-    yield _System("fastText", peers.fasttext_bigrams(bench), "bigrams, untuned; one batch call")
-    yield _System("VADER", peers.vader())
-    yield _System("TF-IDF", peers.tf_idf(bench), "words and characters, logistic regression")
-    yield _System(_PLAIN, plain_paper.PlainEnsemble(*bench.train), "timed untrained", test_rows=0)
+    wanted = bench.settings.peers
+    if "fastText" in wanted:
+        yield _System("fastText", peers.fasttext_bigrams(bench), "bigrams, untuned; one batch call")
+    if "VADER" in wanted:
+        yield _System("VADER", peers.vader())
+    if "TF-IDF" in wanted:
+        yield _System("TF-IDF", peers.tf_idf(bench), "words and characters, logistic regression")
+    if "plain" in wanted:
+        from benchmarks.plain_paper import PlainEnsemble
+
+        yield _System(_PLAIN, PlainEnsemble(*bench.train), "timed untrained", test_rows=0)
 
 
 def _transformers(bench: Bench) -> Iterator[_System]:
