@@ -16,6 +16,7 @@ _OWN_POOLS = "TF_OVERRIDE_GLOBAL_THREADPOOL"
 _NOTES = re.compile(
     rb"^(I\d{4} [\d:.]+ +\d+ \w+\.cc:\d+\] "
     rb"|E\d{4} [\d:.]+ +\d+ util\.cc:\d+\] oneDNN supports "
+    rb"|W\d{4} [\d:.]+ +\d+ op_level_cost_estimator\.cc:\d+\] "
     rb"|WARNING: All log messages before absl::InitializeLog"
     rb"|To enable the following instructions: ).*\n",
     re.MULTILINE,
@@ -53,7 +54,7 @@ _one_at_a_time = threading.RLock()
 
 @contextlib.contextmanager
 def left_undisturbed() -> Iterator[None]:
-    """For opening or deleting a session."""
+    """For opening, first running or deleting a session."""
     with no_fork, _one_at_a_time, _without_notes():
         yield
 

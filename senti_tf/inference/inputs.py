@@ -58,7 +58,7 @@ def _from_arrow(texts: Any) -> tuple[Strings, list[int]]:
         texts = texts.fill_null("")
     _, offsets, content = texts.buffers()
     bounds = np.frombuffer(offsets, np.int64, texts.offset + len(texts) + 1)[texts.offset :]
-    return Strings.from_offsets(bounds, content.address, texts), missing
+    return Strings.end_to_end(np.diff(bounds), content.address + int(bounds[0]), texts), missing
 
 
 def _listed(values: Any, what: str) -> list[Any]:

@@ -20,8 +20,13 @@ from senti_tf.inference.strings import Strings
 
 Outputs = dict[str, NDArray[Any]]
 
-_DTYPES = {c_api.TF_FLOAT: np.float32, c_api.TF_INT8: np.int8, c_api.TF_BOOL: np.bool_}
-_STRING_BYTES = 24
+_TF_STRING = np.dtype("V24")
+_DTYPES = {
+    c_api.TF_FLOAT: np.dtype("f4"),
+    c_api.TF_INT8: np.dtype("i1"),
+    c_api.TF_BOOL: np.dtype("?"),
+    c_api.TF_STRING: _TF_STRING,
+}
 _NO_POOL = RunOptions(inter_op_thread_pool=-1).SerializeToString()
 _ON_CALLERS_THREAD = c_api.Buffer(_NO_POOL, len(_NO_POOL))
 
@@ -37,10 +42,11 @@ def _config(threads: int) -> bytes:
         device_filters=["/device:CPU:*"],  # so that no GPU driver is even started
         device_count={"GPU": 0},
     )
+    # The few ops around the slices then run in order on the caller's thread, at less cost each.
+    config.experimental.executor_type = "SINGLE_THREADED_EXECUTOR"
     # The exporter has simplified the graph, so rewriting it would only delay the first answer.
     config.graph_options.rewrite_options.disable_meta_optimizer = True
-    optimizing = config.graph_options.optimizer_options
-    optimizing.opt_level, optimizing.do_function_inlining = optimizing.L0, True
+    config.graph_options.optimizer_options.do_function_inlining = True
     return config.SerializeToString()
 
 
@@ -63,13 +69,17 @@ def _load(api: c_api.CApi, folder: Path, threads: int) -> tuple[int, int, bytes]
         api.delete_buffer(meta_graph)
 
 
+def _row_type(info: TensorInfo) -> np.dtype[Any]:
+    """Every input and output has a row for each text, as TF Serving's batching demands."""
+    return np.dtype((_DTYPES[info.dtype], tuple(dim.size for dim in info.tensor_shape.dim[1:])))
+
+
 class _Tensors:
     """A signature's inputs or outputs, in the form that `TF_SessionRun` takes."""
 
     def __init__(self, api: c_api.CApi, graph: int, infos: Mapping[str, TensorInfo]) -> None:
         self.names = list(infos)
-        self.dtypes = [info.dtype for info in infos.values()]
-        self.shapes = [[dim.size for dim in info.tensor_shape.dim] for info in infos.values()]
+        self.row_types = list(map(_row_type, infos.values()))
         self.places = (c_api.Output * len(infos))()
         for place, info in zip(self.places, infos.values(), strict=True):
             operation, index = info.name.rsplit(":", 1)
@@ -102,8 +112,14 @@ class Session:
         self, signature: str, columns: Mapping[str, Strings], skip: str, inline: bool
     ) -> Outputs:
         """Gives every output but `skip`. An `inline` run uses only the caller's thread."""
+        if (signature, skip) not in self._prepared:
+            self._prepare(signature, skip)
+        return self._run(*self._prepared[signature, skip], columns, inline)
+
+    def _run(
+        self, feeds: _Tensors, fetches: _Tensors, columns: Mapping[str, Strings], inline: bool
+    ) -> Outputs:
         api = self._api
-        feeds, fetches = self._prepared.get((signature, skip)) or self._prepare(signature, skip)
         fed = (ctypes.c_void_p * len(feeds.names))()
         fetched = (ctypes.c_void_p * len(fetches.names))()
         with host_process.no_fork:
@@ -116,7 +132,7 @@ class Session:
                     *(fetches.places, fetched, len(fetched)),
                     *(None, 0, None),
                 )
-                arrays = map(self._array, fetched[:], fetches.dtypes, fetches.shapes)
+                arrays = map(self._array, fetched[:], fetches.row_types)
                 return dict(zip(fetches.names, arrays, strict=True))
             finally:
                 for tensor in fed[:] + fetched[:]:
@@ -127,19 +143,16 @@ class Session:
         info = TensorInfo(name=f"{variable}/Read/ReadVariableOp:0", dtype=c_api.TF_INT8)
         info.tensor_shape.dim.add(size=-1)
         feeds, fetches = (_Tensors(self._api, self._graph, infos) for infos in ({}, {"": info}))
-        self._prepared[variable, ""] = feeds, fetches
-        return self.run(variable, {}, "", inline=True)[""].reshape(rows, -1)
+        return self._run(feeds, fetches, {}, inline=True)[""].reshape(rows, -1)
 
-    def _prepare(self, signature: str, skip: str) -> tuple[_Tensors, _Tensors]:
+    def _prepare(self, signature: str, skip: str) -> None:
         definition = self.signatures[signature]
-        wanted = {
-            name: definition.outputs[name] for name in sorted(definition.outputs.keys() - {skip})
-        }
-        self._prepared[signature, skip] = (
-            _Tensors(self._api, self._graph, definition.inputs),
-            _Tensors(self._api, self._graph, wanted),
-        )
-        return self._prepared[signature, skip]
+        wanted = sorted(definition.outputs.keys() - {skip})
+        feeds = _Tensors(self._api, self._graph, definition.inputs)
+        fetches = _Tensors(self._api, self._graph, {n: definition.outputs[n] for n in wanted})
+        with host_process.left_undisturbed():  # The first run builds the kernels, and logs notes.
+            self._run(feeds, fetches, dict.fromkeys(feeds.names, Strings.from_bytes([])), True)
+        self._prepared[signature, skip] = feeds, fetches
 
     def _string_tensor(self, strings: Strings) -> int:
         cells = strings.cells.tobytes()
@@ -148,15 +161,15 @@ class Session:
         ctypes.memmove(self._api.tensor_data(tensor), cells, len(cells))
         return tensor
 
-    def _array(self, tensor: int, dtype: int, shape: list[int]) -> NDArray[Any]:
-        """A copy of the tensor. `shape` has -1 for the rows."""
-        address, size = self._api.tensor_data(tensor) or 0, self._api.tensor_byte_size(tensor)
-        content = ctypes.string_at(address, size)
-        if dtype != c_api.TF_STRING:
-            return np.frombuffer(bytearray(content), _DTYPES[dtype]).reshape(shape)
-        # Labels repeat, so each distinct TF_TString is read once.
-        cells = np.frombuffer(content, f"V{_STRING_BYTES}").tolist()
-        addresses = {cell: address + row * _STRING_BYTES for row, cell in enumerate(cells)}
+    def _array(self, tensor: int, row_type: np.dtype[Any]) -> NDArray[Any]:
+        address = self._api.tensor_data(tensor) or 0
+        content = bytearray(ctypes.string_at(address, self._api.tensor_byte_size(tensor)))
+        rows = np.frombuffer(content, row_type)
+        return self._strings(rows.tolist(), address) if row_type == _TF_STRING else rows
+
+    def _strings(self, cells: list[bytes], address: int) -> NDArray[np.object_]:
+        """Labels repeat, so each distinct TF_TString is read once."""
+        addresses = {cell: address + row * len(cell) for row, cell in enumerate(cells)}
         strings = {
             cell: ctypes.string_at(self._api.string_data(at), self._api.string_size(at))
             for cell, at in addresses.items()

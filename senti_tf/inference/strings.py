@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import dataclasses
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,20 +20,20 @@ class Strings:
     owner: object  # keeps the bytes alive
 
     @classmethod
-    def from_offsets(cls, offsets: NDArray[Any], address: int, owner: object) -> Strings:
-        """Row i is the bytes from `address + offsets[i]` up to `address + offsets[i + 1]`."""
-        cells = np.zeros((len(offsets) - 1, 3), np.int64)
-        cells[:, 0] = (offsets[1:] - offsets[:-1]) << 2 | _VIEW
-        cells[:, 1] = offsets[:-1] + address
+    def end_to_end(cls, sizes: NDArray[np.int64], address: int, owner: object) -> Strings:
+        """For strings of those sizes that follow each other from `address`."""
+        cells = np.zeros((len(sizes), 3), np.int64)
+        cells[:, 0] = sizes << 2 | _VIEW
+        cells[:, 1] = sizes.cumsum() - sizes + address
         return cls(cells, owner)
 
     @classmethod
     def from_bytes(cls, rows: Sequence[bytes]) -> Strings:
         joined = ctypes.c_char_p(b"".join(rows))
         address = ctypes.c_void_p.from_buffer(joined).value or 0
-        if len(rows) == 1:  # NumPy's fixed costs would be a twentieth of the whole call
+        if len(rows) == 1:  # NumPy's fixed costs would show in so short a call
             return cls(np.array([[len(rows[0]) << 2 | _VIEW, address, 0]], np.int64), joined)
-        return cls.from_offsets(np.cumsum([0, *map(len, rows)], dtype=np.int64), address, joined)
+        return cls.end_to_end(np.fromiter(map(len, rows), np.int64, len(rows)), address, joined)
 
     def __len__(self) -> int:
         return len(self.cells)
