@@ -91,7 +91,7 @@ class Config:
     warm_rate_scale: float = _field(1.0, "gold", "Scales the learning rate on gold labels after pretraining or --init_from.")
     replay: float = _field(0.0, "gold", "Teacher-labelled rows mixed in for each gold row.")
 
-    vote_objective: str = _field("accuracy", "vote", "tempered calibrates each member and keeps the weights near equal; log_loss also fits class biases.", choices=("accuracy", "tempered", "log_loss"))
+    vote_objective: str = _field("accuracy", "vote", "accuracy is the paper's search; tempered calibrates each member, then keeps the weights near equal; log_loss fits weights and calibration together.", choices=("accuracy", "tempered", "log_loss"))
     vote_iterations: int = _field(1_000, "vote", "Basin-hopping iterations.")
     compact: bool = _field(False, "export", "Store word vectors as int8.")
     # fmt: on

@@ -68,8 +68,8 @@ def most_accurate_vote(rows: ValidationRows, iterations: int, seed: int) -> Vote
 def tempered_vote(rows: ValidationRows) -> Vote:
     """Gives each member the temperature that suits it alone, and then fits the shares.
 
-    Both losses are smooth, so no search is needed. No class bias is fitted, since that would tie
-    the vote to the validation set's idea of each class.
+    The losses are smooth, so no search is needed. A class bias would carry the validation set's
+    class mix into the vote, so one is fitted only where the row weights cancel that mix.
     """
     equal, start = _equal_vote(rows), _starting_temperatures(rows)
 
@@ -84,7 +84,23 @@ def tempered_vote(rows: ValidationRows) -> Vote:
         voted, _ = _log_losses(rows, tempered._replace(shares=tf.exp(free)))
         return voted + _PULL_TO_EQUAL_SHARES * tf.reduce_sum(free**2)
 
-    return _normalized(tempered._replace(shares=np.exp(_minimize(vote_loss, len(start)))))
+    vote = tempered._replace(shares=np.exp(_minimize(vote_loss, len(start))))
+    class_totals = np.bincount(rows.gold, rows.weights, minlength=len(vote.bias))
+    is_even = np.allclose(class_totals, class_totals.mean())
+    return _normalized(_with_class_bias(rows, vote) if is_even else vote)
+
+
+def _with_class_bias(rows: ValidationRows, vote: Vote) -> Vote:
+    """A network that has fitted its rare class's rows leans to the common class on new ones."""
+
+    def shifted(free: Any) -> Vote:
+        return vote._replace(temperature=tf.exp(free[0]), bias=free[1:])
+
+    def loss(free: tf.Tensor) -> tf.Tensor:
+        voted, _ = _log_losses(rows, shifted(free))
+        return voted + _PULL_TO_NO_CALIBRATION * tf.reduce_sum(free**2)
+
+    return shifted(_minimize(loss, 1 + len(vote.bias)))
 
 
 def calibrated_vote(rows: ValidationRows, iterations: int, seed: int) -> Vote:

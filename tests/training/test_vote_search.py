@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import softmax
 
+from senti_tf.config import Config
 from senti_tf.evaluation.metrics import calibration_error
 from senti_tf.layers.soft_vote import SoftVote
 from senti_tf.training import selection, vote_search
@@ -56,6 +57,19 @@ def test_tempered_vote_has_the_least_log_loss_by_numpys_reckoning(members):
     np.testing.assert_allclose(vote.shares, softmax(best.x), atol=1e-3)
     mean = np.einsum("nmc,m->nc", tempered, vote.shares)
     np.testing.assert_allclose(exported(logits, vote), mean, atol=1e-6)
+
+
+def test_tempered_vote_undoes_a_lean_only_where_classes_are_weighed_alike(members):
+    logits, gold, _ = members
+    leaning, kinds = logits + np.float32([6, 0, 0]), np.zeros_like(gold)
+
+    def share_called_first(balance):
+        config = Config(vote_objective="tempered", balance=balance)
+        vote = vote_search.find_vote(leaning, gold, kinds, config)
+        return np.mean(exported(leaning, vote).argmax(axis=1) == 0)
+
+    assert share_called_first(0.5) > 0.6
+    assert share_called_first(1) == pytest.approx(1 / 3, abs=0.05)
 
 
 def test_class_weights_even_out_gold_rows_only():
