@@ -21,6 +21,7 @@ from absl import flags as absl_flags
 import senti_tf
 from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
+from senti_tf.environment import keep_arrow_from_importing_pandas
 from senti_tf.errors import UserError
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
@@ -71,6 +72,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     if source is None:
         if read_options(flags) != DEFAULT_OPTIONS:
             raise UserError("The flags for reading a file do not apply to --text. Leave them out.")
+        keep_arrow_from_importing_pandas()
         table = open_source(pa.table({"text": text_array(flags.text)}), ReadOptions("text"))
     else:
         output.refuse_to_replace(source)

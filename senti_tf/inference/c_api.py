@@ -7,6 +7,7 @@ They load far faster than `import tensorflow`. The names and types are those of
 import contextlib
 import ctypes
 import importlib.util
+import os
 import sys
 from ctypes import POINTER, c_char_p, c_int, c_int64, c_size_t, c_void_p
 from pathlib import Path
@@ -126,6 +127,9 @@ def _open_libraries() -> list[ctypes.CDLL]:
     libraries = []
     for name in _LIBRARIES.get(sys.platform, _LIBRARIES["linux"]):
         path = Path(spec.origin).parent / name
+        if sys.platform == "linux":
+            # CDLL would look up every symbol at once, which is a third of the time to open them.
+            ctypes.CDLL(None).dlopen(os.fsencode(path), os.RTLD_LAZY)
         try:
             libraries.append(ctypes.CDLL(str(path)))
         except OSError as error:

@@ -96,7 +96,8 @@ def test_a_pyspark_pandas_udf(run, environment, fast_model):
 
 def test_no_scoring_command_imports_tensorflows_python(run):
     found, _ = run("commands.py")
-    assert found == {name: [] for name in ("predict", "evaluate", "summarize", "bulk", "serve")}
+    commands = ["--text", "predict", "evaluate", "summarize", "bulk", "serve"]
+    assert found == {command: [] for command in commands}
 
 
 def test_a_pickle_names_the_model_and_refuses_another_in_its_place(

@@ -15,8 +15,8 @@ from senti_tf.server.config import ServerConfig
 found = {}
 
 
-def note(command):
-    found[command] = sorted({"tensorflow", "keras", "gensim"} & set(sys.modules))
+def note(command, *also):
+    found[command] = sorted({"tensorflow", "keras", "gensim", *also} & set(sys.modules))
 
 
 async def serve():
@@ -29,6 +29,8 @@ async def serve():
         await client.post("/try", json={"text": "good"})
 
 
+main(["predict", "--model=fast", "--text=good"])
+note("--text", "pandas")
 Path("posts.csv").write_text("text,label\nA good day,positive\nA bad day,negative\n")
 for command, *flags in [
     ["predict", "--explain"],
