@@ -1,4 +1,4 @@
-"""The recipe in docs/embedding.md, on the texts on stdin and a null."""
+"""The recipe in docs/integration.md, on the texts on stdin and a null."""
 
 import json
 import sys
