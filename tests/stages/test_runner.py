@@ -1,5 +1,7 @@
 import errno
 import os
+import re
+from pathlib import Path
 
 import pytest
 import tensorflow as tf
@@ -7,6 +9,7 @@ import tensorflow as tf
 from senti_tf.config import Config
 from senti_tf.errors import UserError
 from senti_tf.stages.runner import Runner, Stage, exclusive
+from tests import samples
 
 
 def test_a_stage_cannot_read_a_setting_that_it_did_not_declare(tmp_path):
@@ -44,3 +47,12 @@ def test_logs_are_copied_where_links_are_not_allowed(tmp_path, monkeypatch):
     for name in ("first", "second", "first"):
         Runner(tmp_path, Config()).run(Stage("S", write_log, [], {}, {"name": name}))
         assert [path.name for path in (tmp_path / "tensorboard/S").iterdir()] == [name]
+
+
+def test_the_manuals_own_stage_runs(tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "docs/training.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    samples.write(tmp_path / "labelled.csv", samples.rows())
+    exec(example, {"__name__": "__main__"})
+    assert int(capsys.readouterr().out) == pytest.approx(480 * 0.88, abs=3)
