@@ -25,10 +25,12 @@ _Timer = Callable[[Path, list[list[str]]], list[float]]
 
 
 def measure(bench: Bench) -> list[Row]:
-    checkouts = [Path(__file__).parents[1], *filter(None, [bench.settings.baseline])]
+    checkouts = [Path(__file__).parents[1]]
+    if bench.settings.baseline:
+        checkouts.append(Path(bench.settings.baseline))
     rows = []
     with contextlib.ExitStack() as running:
-        timers = [running.enter_context(_timer(Path(checkout))) for checkout in checkouts]
+        timers = [running.enter_context(_timer(checkout)) for checkout in checkouts]
         for name, size, calls in _CASES:
             rounds = batches(batches(bench.tweets, size), calls)[: bench.scaled(_ROUNDS) + 1]
             # float [rounds, checkouts, wall and CPU]; the first round only warms up

@@ -161,7 +161,7 @@ class Session:
         ctypes.memmove(self._api.tensor_data(tensor), cells, len(cells))
         return tensor
 
-    def _array(self, tensor: int, row_type: np.dtype[Any]) -> NDArray[Any]:
+    def _array(self, tensor: int | None, row_type: np.dtype[Any]) -> NDArray[Any]:
         address = self._api.tensor_data(tensor) or 0
         content = bytearray(ctypes.string_at(address, self._api.tensor_byte_size(tensor)))
         rows = np.frombuffer(content, row_type)
