@@ -11,7 +11,7 @@ demo: $(VENV)/.product
 		--topic=app --topic=delivery
 
 test: $(VENV)/.tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

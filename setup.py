@@ -80,6 +80,7 @@ setup(
             "polars",
             "psutil",
             "pytest",
+            "pytest-xdist",
             "selenium",
         ],
         "lint": ["import-linter", "mypy", "ruff"],

@@ -40,9 +40,9 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     }.items():
         absl_flags.DEFINE_string(name, None, about, required=True, flag_values=flags)
     absl_flags.DEFINE_integer("seeds", 5, "Seeds 1 to this.", lower_bound=1, flag_values=flags)
-    for name, every in {"tasks": VARIANTS, "variants": VARIANTS["B"]}.items():
+    for name, every in {"tasks": [*VARIANTS], "variants": [*VARIANTS["B"]]}.items():
         about = f"Which of the {name} to run. Repeat the flag for more."
-        absl_flags.DEFINE_multi_enum(name, [*every], [*every], about, flag_values=flags)
+        absl_flags.DEFINE_multi_enum(name, every, every, about, flag_values=flags)
     define_config_flags(flags)
 
 

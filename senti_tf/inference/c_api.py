@@ -21,7 +21,7 @@ _LIBRARIES = {
     "darwin": ["libtensorflow_framework.2.dylib", "libtensorflow_cc.2.dylib"],
     "win32": ["python/_pywrap_tensorflow_common.dll"],
 }
-_REMEDY = 'Install TensorFlow\'s own wheel: pip install --force-reinstall "tensorflow>=2.22,<3"'
+_REMEDY = 'Install TensorFlow\'s own wheel: pip install --force-reinstall "tensorflow==2.22.*"'
 
 # tensorflow::LocalDevice::use_global_threadpool_, the one name here that is not of the C API.
 _SHARES_POOL = "_ZN10tensorflow11LocalDevice22use_global_threadpool_E"
