@@ -32,6 +32,7 @@ GROUPS = {
         "file_formats",
         "scaling",
         "reports",
+        "themes",
     ],
     "deploy": ["server_load", "batch_sizes", "bulk_million", "killed_worker", "memory"],
 }

@@ -19,6 +19,7 @@ __all__ = [
     "evaluate",
     "load",
     "load_keras",
+    "sample",
     "summarize",
     "train",
 ]
@@ -27,6 +28,7 @@ __all__ = [
 _HOMES = {
     "evaluate": "senti_tf.evaluation.evaluate",
     "load_keras": "senti_tf.export.keras_model",
+    "sample": "senti_tf.summaries.labelling.sample",
     "summarize": "senti_tf.summaries.summarize",
     "train": "senti_tf.stages.api",
 }

@@ -25,7 +25,8 @@ from senti_tf.errors import ModelRejectedError, UserError
 COMMANDS = {
     "predict": "Score texts or a file.",
     "evaluate": "Check a model against a labelled file.",
-    "summarize": "Sum a file up by column, topic or date.",
+    "summarize": "Sum a file up by column, topic, theme or date.",
+    "sample": "Draw rows to label, which correct a summary.",
     "train": "Train a model, or fine-tune one on your labels.",
     "serve": "Serve a model over HTTP, with a page to try it.",
     "bulk": "Score many files with Apache Beam.",

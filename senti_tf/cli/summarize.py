@@ -3,9 +3,12 @@
   senti-tf summarize posts.csv --by=brand
   senti-tf summarize posts.csv --by=brand --by=week --report=summary.html
   senti-tf summarize posts.csv --topic=app --topic=delivery --output=topics.csv
+  senti-tf summarize posts.csv --themes --by=brand
+  senti-tf summarize posts.csv --labelled=sample.xlsx --by=brand
 
-Gives each group's rows, each class's share with its 95% interval, and net: the positive share
-less the negative.
+Gives each group's rows, each class's share with an interval for the true one, and net: the
+positive share less the negative. A file that `predict` wrote is not scored again, and nor is one
+whose labels you name with --label_column.
 """
 
 import dataclasses
@@ -14,7 +17,7 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.cli.figures import aligned, define_result_flags, one_source, print_json
-from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
 
@@ -35,6 +38,20 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         "The sentiment toward this topic, over the rows that mention it. Repeat it for more.",
         flag_values=flags,
     )
+    absl_flags.DEFINE_bool(
+        "themes",
+        None,
+        "Find what people talk about: a row per theme, the most complained about first. "
+        "--nothemes leaves them out of the report.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_string(
+        "labelled",
+        None,
+        "What `senti-tf sample` drew, with labels filled in. It corrects the shares. "
+        "--label_column and --labels are then about this file.",
+        flag_values=flags,
+    )
     absl_flags.DEFINE_enum(
         "date_order",
         None,
@@ -48,7 +65,13 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         "Move times that have an offset to this zone, such as Europe/Berlin.",
         flag_values=flags,
     )
-    define_model_flag(flags)
+    absl_flags.DEFINE_string(
+        "model",
+        None,
+        '"default", "fast" or the folder of a model. If left out, the results that the file '
+        'already holds, or else "default".',
+        flag_values=flags,
+    )
     define_result_flags(flags)
     absl_flags.DEFINE_string("output", None, "A file for the figures; else stdout.", flags)
     absl_flags.DEFINE_enum("format", None, FORMATS, "As for predict.", flags)
@@ -61,7 +84,15 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     output = Output.choose(flags.output, flags.format, flags.escape_formulas)
     if output.path and (flags.json or output.format == "table"):
         raise UserError("--json and --format=table print to stdout. Leave them out, or --output.")
+    if flags.json and flags.format:
+        raise UserError("--json and --format both choose how to print. Leave one out.")
+    if flags["escape_formulas"].present and (flags.json or output.format not in ("csv", "tsv")):
+        raise UserError("--escape_formulas is about CSV and TSV. Leave it out, or write those.")
+    if flags.themes is False and not flags.report:
+        raise UserError("--nothemes is about the report. Leave it out, or add --report.")
     output.refuse_to_replace(source)
+    if flags.labelled:
+        output.refuse_to_replace(flags.labelled)
 
     from senti_tf.summaries.summarize import summarize
 
@@ -70,12 +101,14 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         flags.model,
         by=flags.by,
         topics=flags.topic,
+        themes=flags.themes,
+        labelled=flags.labelled,
         date_order=flags.date_order,
         timezone=flags.timezone,
         report=flags.report,
         **dataclasses.asdict(read_options(flags)),
     )
-    for note in result.notes:
+    for note in [*result.notes, *result.findings]:
         logger.info("%s", note)
     if flags.json:
         print_json(result.to_dict())

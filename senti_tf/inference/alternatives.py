@@ -9,7 +9,7 @@ import numpy as np
 from senti_tf.inference.letters import letters
 from senti_tf.inference.session import Outputs
 from senti_tf.inference.strings import Strings
-from senti_tf.text.patterns import MAX_TOPIC_CHARACTERS
+from senti_tf.text.patterns import MAX_CHARACTERS, MAX_TOPIC_CHARACTERS
 
 Columns = dict[str, Strings]
 
@@ -22,21 +22,31 @@ def _names(topic: bytes) -> list[tuple[bytes, bytes]]:
     return [(part, letters(part)) for part in sorted(parts, key=lambda part: (-len(part), part))]
 
 
+def _joined(strings: Strings) -> bytes:
+    """Strings lie end to end as they were encoded, so one copy gets them all."""
+    (_, start, _), (size, last, _) = strings.cells[0].tolist(), strings.cells[-1].tolist()
+    return ctypes.string_at(start, last + (size >> 2) - start)
+
+
+def _each(strings: Strings, most_bytes: int) -> list[bytes]:
+    joined, starts = _joined(strings), strings.cells[:, 1] - strings.cells[0, 1]
+    ends = starts + np.minimum(strings.cells[:, 0] >> 2, most_bytes)
+    return [joined[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
 def has_alternatives(topics: Strings) -> bool:
-    """`topics` are as they were encoded, end to end, so one search covers them all."""
-    if not len(topics):
-        return False
-    (_, start, _), (size, last, _) = topics.cells[0].tolist(), topics.cells[-1].tolist()
-    return b"|" in ctypes.string_at(start, last + (size >> 2) - start)
+    return len(topics) > 0 and b"|" in _joined(topics)
 
 
 def choose(run_topic: Callable[[Columns], Outputs], columns: Columns) -> tuple[Columns, Outputs]:
     """Gives each text the longest alternative that it mentions, and the outputs toward that."""
     texts = columns["text"]
-    offers = (_names(topic[: 4 * MAX_TOPIC_CHARACTERS]) for topic in columns["topic"].to_numpy())
+    offers = map(_names, _each(columns["topic"], 4 * MAX_TOPIC_CHARACTERS))
     untried = [
         [name for name, needed in offered if needed in held] or [offered[0][0]]
-        for held, offered in zip(map(letters, texts.to_numpy()), offers, strict=True)
+        for held, offered in zip(
+            map(letters, _each(texts, 4 * MAX_CHARACTERS)), offers, strict=True
+        )
     ]
     chosen = [possible.pop(0) for possible in untried]
     outputs = run_topic({"text": texts, "topic": Strings.from_bytes(chosen)})

@@ -9,7 +9,7 @@ from senti_tf.inference.manifest import find_model
 from senti_tf.inference.session import Session
 from senti_tf.text import vocabulary
 
-_TABLE = "embedding/codes"  # the first network's, in int8; a row's scale changes no direction
+_TABLE = "embedding/codes_1"  # the CNN's, in int8; a row's scale changes no direction
 _COMMON_WORDS = 20_000
 
 

@@ -19,7 +19,7 @@ Interval = tuple[Floats, Floats]
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _SENTIMENT_COLOURS = {"negative": "#d55e00", "neutral": "#8a8f98", "positive": "#0072b2"}
 _OTHER_COLOURS = ("#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#332288", "#882255", "#999933")
-_INK, _PALE = "#30343b", "#c9ced6"
+_INK, _PALE, _MARK = "#30343b", "#c9ced6", "#fbe38e"
 _CURVE_POINTS = 400
 # For ticks a year, month, day, hour, minute and second apart.
 _TICKS = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M"]
@@ -62,23 +62,26 @@ def precision_recall_plot(curves: Sequence[tuple[Floats, Floats]], colours: Sequ
 
 def trend_plot(
     starts: Sequence[datetime],
-    counts: Counts,
+    rows: Counts,
+    shares: Floats,
     interval: Interval,
+    is_marked: NDArray[np.bool_],
     colours: Sequence[str],
     span: Sequence[datetime],
 ) -> str:
-    """`counts` and the bounds of their shares are [periods, classes]. Equal spans line up."""
-    figure, axes, volume = _with_volume(width=10, height=3.4)
-    days, rows = dates.date2num(starts), counts.sum(1)
-    for count, low, high, colour in zip(counts.T, *(b.T for b in interval), colours, strict=True):
+    """`shares` and their bounds are [periods, classes], with NaN for a gap. Equal spans line up."""
+    # Small enough that its labels can be read on a phone, and that two fit across a page.
+    figure, axes, volume = _with_volume(width=4.8, height=2.7)
+    days, width = dates.date2num(starts), np.clip(170 / len(starts), 0.5, 10)
+    for share, low, high, colour in zip(shares.T, *(b.T for b in interval), colours, strict=True):
         axes.fill_between(days, low, high, color=colour, alpha=0.15, linewidth=0)
-        axes.plot(days, count / rows, "o-", color=colour, markersize=3)
-    axes.set(ylabel="Share")
-    volume.vlines(days, 0, rows, color=_PALE, linewidth=np.clip(300 / len(days), 0.5, 12))
+        axes.plot(days, share, "o-", color=colour, markersize=min(3, width), linewidth=1.2)
+    axes.vlines(days[is_marked], 0, 1, color=_MARK, linewidth=max(width, 2), zorder=0.9)
+    volume.vlines(days, 0, rows, color=_PALE, linewidth=width)
     first, last = dates.date2num(span)
     margin = 0.02 * (last - first)
     volume.set(xlim=(first - margin, last + margin), ylim=(0, None))
-    locator = dates.AutoDateLocator(minticks=3)
+    locator = dates.AutoDateLocator(minticks=3, maxticks=7)
     formatter = dates.ConciseDateFormatter(locator, formats=_TICKS, offset_formats=_AXIS_NOTES)
     volume.xaxis.set(major_locator=locator, major_formatter=formatter)
     return _data_url(figure)

@@ -1,28 +1,31 @@
-"""Sums up the sentiment of many texts by column, topic or date."""
+"""Sums up the sentiment of many texts by column, topic, theme or date."""
 
 from __future__ import annotations
 
-import contextlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import dataclasses
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from tqdm import tqdm
-
 from senti_tf.datasets.sources import open_source
 from senti_tf.errors import UserError
-from senti_tf.inference.batch_scoring import score_table, settle_topics
-from senti_tf.inference.model_argument import as_predictor, model_name
 from senti_tf.reports.pages import check_report_path
+from senti_tf.summaries.analysis import analyse
+from senti_tf.summaries.arguments import listed, listed_topics
+from senti_tf.summaries.breakdown import Breakdown
+from senti_tf.summaries.counting import Counting
 from senti_tf.summaries.dates import date_options
+from senti_tf.summaries.findings import list_findings
 from senti_tf.summaries.grouping import choose_grouping
+from senti_tf.summaries.labelling.calibrated import Calibrated
+from senti_tf.summaries.labelling.labelled_sample import read_sample
+from senti_tf.summaries.places import Places
+from senti_tf.summaries.source import Source
 from senti_tf.summaries.summary import Summary
-from senti_tf.summaries.tally import Counted, Tally
+from senti_tf.summaries.themes.counted import CountedThemes, count_themes
 from senti_tf.summaries.timeline import Timeline
 from senti_tf.tables.in_memory import as_source
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.scored import added_names
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
@@ -30,10 +33,12 @@ if TYPE_CHECKING:
 
 def summarize(
     data: Any,
-    model: str | Path | Predictor = "default",
+    model: str | Path | Predictor | None = None,
     *,
     by: str | Iterable[str] | None = None,
     topics: str | Iterable[str] | None = None,
+    themes: bool | None = None,
+    labelled: Any = None,
     date_order: str | None = None,
     timezone: str | None = None,
     report: str | Path | None = None,
@@ -42,77 +47,74 @@ def summarize(
     """Each class's share of the rows, overall or by group.
 
     data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
+    model: if left out, the results that `data` already holds, or else "default".
     by: columns, and at most one period: "week", or "created_at:week" to name its column.
     topics: each is summed up over the rows that mention it, by the sentiment toward it.
+    themes: True finds the topics by itself. False leaves them out of the report.
+    labelled: what `sample` drew, with labels filled in, as a file or a table. It corrects shares.
     date_order: "dmy" or "mdy", for dates such as 03/04/2024.
     timezone: such as "Europe/Berlin". Times that have an offset are moved to it.
     report: an HTML file to write.
-    read_options: text_column, topic_column and encoding.
+    read_options: text_column, topic_column, encoding, header and records; label_column and labels,
+        which are about `labelled` if that is given, and else count the labels of `data`.
     """
     check_report_path(report)
-    asked, topics = _listed(by), _listed(topics)
-    if "" in topics:
-        raise UserError("A topic is empty. Name it, or give none for the overall sentiment.")
-    table = open_source(as_source(data), ReadOptions(**read_options))
+    options = ReadOptions(**read_options)
+    of_labels = ReadOptions(label_column=options.label_column, labels=options.labels)
+    if labelled is not None:
+        options = dataclasses.replace(options, label_column=None, labels=None)
+    table = open_source(as_source(data), options)
     if not (row_count := table.count_rows()):
         raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
-    if topics and "topic" not in table.schema.names:
-        asked = [name for name in asked if name != "topic"]  # which goes without saying
-    grouping = choose_grouping(table, asked)
-    timeline = Timeline(table, grouping, date_options(date_order, timezone), for_trend=bool(report))
-    predictor = as_predictor(model)
-    settle_topics(table, predictor, topics)
-    table.log_columns()
+    source = Source(table, model, listed_topics(topics), for_themes=bool(themes))
+    topics, is_analysed = source.topics, bool(themes or report)
+    by_topic = bool(topics) or (table.topic_column is not None and not listed(by))
+    wants_themes = bool(themes or (report and themes is None and source.can_have_themes()))
+    if source.has_labels and model is not None and not (topics or wants_themes):
+        raise UserError("The file's labels are counted, so no model is used. Leave out --model.")
 
-    by_topic = bool(topics) or (table.topic_column is not None and not asked)
-    counted = Counted(grouping.columns, by_topic, only_mentions=bool(topics))
-    tally = Tally(predictor.classes, counted, keep_posts=bool(report))
-    copies = len(topics) or 1
-    with (
-        contextlib.closing(score_table(predictor, table, topics)) as batches,
-        tqdm(total=row_count, unit=" rows", unit_scale=True, disable=None, leave=False) as bar,
-    ):
-        for scored in batches:
-            tally.add(scored, timeline.read(scored.batch))
-            bar.update(len(scored) // copies)
-    no_text = tally.no_text // copies
-    with_text = row_count - no_text
-    if not with_text:
-        raise UserError(f'{table.name}: column "{table.text_column}" has no text. Add some rows.')
+    grouping = choose_grouping(table, source.without_topic(listed(by), bool(topics or themes)))
+    # A quote shows its day, however long the period.
+    by_day = report and grouping.period not in (None, "hour")
+    dated = grouping._replace(period="day") if by_day else grouping
+    timeline = Timeline(table, dated, date_options(date_order, timezone), is_analysed)
+    places = Places(table, grouping.columns, timeline)
+    answers = source.answers(toward_topics=bool(topics))
+    if not source.has_labels:  # which have logged their columns
+        table.log_columns()
+    calibrated = None
+    if labelled is not None:
+        calibrated = Calibrated(read_sample(labelled, table, of_labels, answers.classes), source)
+    counting = Counting(table, row_count, places, calibrated)
+    rows, notes = counting.run(answers, topics, by_topic, keep_posts=is_analysed)
+    if topics:
+        notes.append(_mentions_note(rows, topics))
+    if timeline.problem and (date_order or timezone):
+        raise UserError(timeline.problem)
+    if timeline.problem and themes:
+        notes.append(f"No changes over time were sought. {timeline.problem}")
+    if not is_analysed:
+        return Summary(table.name, rows.shares(grouping.period), notes)
 
-    summary = Summary(
-        table.name,
-        predictor.classes,
-        added_names(["topic"] if by_topic else [], grouping.columns) + grouping.columns,
-        grouping.period,
-        tally.counts(timeline.order()),
-        [f"{with_text:,} rows scored by the model {model_name(predictor)}."],
-    )
-    summary.notes.extend([*timeline.notes(), *_notes(summary, topics, tally, no_text)])
+    period = grouping.period or rows.cells.fitting_period()
+    found: CountedThemes | None = None
+    if wants_themes:
+        places.coarsen(period)
+        found = count_themes(rows, period, source, counting)
+        notes.append(found.note)
+    analysis = analyse(rows, found, period, can_pool=not topics)
+    findings = list_findings(analysis)
     if report:
         from senti_tf.summaries.report import write_summary_report
 
-        write_summary_report(summary, tally.typical_posts, timeline.problem, not topics, report)
-    return summary
+        asked = grouping.period is not None
+        write_summary_report(table.name, notes, analysis, findings, timeline.problem, asked, report)
+    shares = analysis.theme_table(grouping.period) if themes else rows.shares(grouping.period)
+    return Summary(table.name, shares, notes, [f.sentence for f in findings], analysis.changes)
 
 
-def _listed(values: str | Iterable[str] | None) -> list[str]:
-    values = [values] if isinstance(values, str | int) else [] if values is None else values
-    return list(dict.fromkeys(str(value).strip() for value in values))
-
-
-def _notes(summary: Summary, topics: list[str], tally: Tally, no_text: int) -> Iterator[str]:
-    if topics:
-        mentions: Counter[str] = Counter()
-        for (series, _, _), count in summary.counts.items():
-            mentions[series[0]] += count
-        found = ", ".join(f'{mentions[topic]:,} for "{topic}"' for topic in topics)
-        yield f"Only rows that mention a topic count toward it: {found}."
-    if tally.merged:
-        yield 'Case and spacing are ignored: "{:.40}" counts as "{:.40}".'.format(*tally.merged)
-    if no_text:
-        yield f"Left out {no_text:,} row(s): no text."
-    if tally.little_known:
-        yield f"The model knows under half the words of {tally.little_known:,} counted row(s)."
-    if tally.truncated:
-        yield f"{tally.truncated:,} counted row(s) were too long to read whole."
+def _mentions_note(rows: Breakdown, topics: list[str]) -> str:
+    groups = rows.cells.groups(None, 1)
+    mentions = dict(zip(groups.keys, groups.counts.sum(1), strict=True))
+    found = ", ".join(f'{mentions.get((topic,), 0):,} for "{topic}"' for topic in topics)
+    return f"Only rows that mention a topic count toward it: {found}."

@@ -1,89 +1,60 @@
-"""Counts scored rows by group. Memory grows with the groups, not the rows."""
+"""Counts answered rows by topic and place. Memory grows with the groups, not the rows."""
 
-import functools
+import collections
 import itertools
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from senti_tf.evaluation.strongest import Strongest
-from senti_tf.inference.result import LITTLE_KNOWN
-from senti_tf.summaries.dates import Readings
-from senti_tf.summaries.summary import Post, Series
+from senti_tf.summaries.answers import Answered
+from senti_tf.summaries.breakdown import Cells
+from senti_tf.summaries.estimates import Floats
+from senti_tf.summaries.places import Places
 from senti_tf.tables.cells import as_strings
-from senti_tf.tables.scored import ScoredBatch
-
-TYPICAL_POSTS = 3  # for each series and class
-
-
-class Counted(NamedTuple):
-    """What decides whether and where a row counts."""
-
-    columns: Sequence[str]
-    by_topic: bool
-    only_mentions: bool
+from senti_tf.tables.table import Batch
 
 
 class Tally:
-    def __init__(self, classes: list[str], counted: Counted, keep_posts: bool) -> None:
-        self._classes, self._counted, self._keep_posts = classes, counted, keep_posts
-        self._counts: Counter[tuple[Series, Readings | None, int]] = Counter()
-        self._posts: defaultdict[tuple[Series, int], Strongest[Post]] = defaultdict(
-            functools.partial(Strongest, TYPICAL_POSTS)
+    """A cell is one place, toward one topic. `adjust` gives the probabilities that are summed."""
+
+    def __init__(
+        self, class_count: int, by_topic: bool, adjust: Callable[[Floats], Floats] | None
+    ) -> None:
+        self._by_topic, self._adjust = by_topic, adjust
+        self._numbers: dict[tuple[str, int], int] = collections.defaultdict(
+            itertools.count().__next__
         )
-        self._first_spellings: dict[tuple[str, str], str] = {}
-        self.merged: tuple[str, str] | None = None  # an example of two spellings in one group
-        self.no_text = self.little_known = self.truncated = 0
+        self._counts = np.zeros((0, class_count), np.int64)
+        self._expected = np.zeros((0, class_count))
+        self.little_known = self.truncated = 0
 
-    def add(self, scored: ScoredBatch, dates: Iterable[Readings | None]) -> None:
-        self.no_text += scored.batch.texts.null_count
-        counts = scored.batch.texts.is_valid()
-        if self._counted.only_mentions:
-            counts = scored.results["topic_mentioned"].fill_null(False)
-        results = scored.results.filter(counts)
-        columns = [as_strings(results["topic"])] if self._counted.by_topic else []
-        for name in self._counted.columns:
-            columns.append(self._evened(name, as_strings(scored.batch.cells[name].filter(counts))))
-        series = list(zip(*columns, strict=True)) or [()] * len(results)
-        labels = pc.index_in(results["sentiment"], pa.array(self._classes)).to_pylist()
-        dates = itertools.compress(dates, counts.to_pylist())
-        self._counts.update(zip(series, dates, labels, strict=True))
+    def cells_of(self, batch: Batch) -> NDArray[np.int64]:
+        has_topics = self._by_topic and batch.topics
+        topics = as_strings(batch.topics) if has_topics else [""] * len(batch)
+        keys = zip(topics, Places.of(batch).tolist(), strict=True)
+        cells = np.fromiter(map(self._numbers.__getitem__, keys), np.int64, len(batch))
+        if len(self._numbers) > len(self._counts):
+            more = (0, len(self._numbers)), (0, 0)
+            self._counts, self._expected = np.pad(self._counts, more), np.pad(self._expected, more)
+        return cells
 
-        is_known = results["known"].to_numpy() >= LITTLE_KNOWN
-        self.little_known += int((~is_known).sum())
-        self.truncated += int(results["truncated"].to_numpy().sum())
-        if self._keep_posts:
-            confidences = np.max([results[f"p_{name}"].to_numpy() for name in self._classes], 0)
-            texts = scored.batch.texts.filter(counts).to_pylist()
-            rows = zip(series, texts, labels, confidences.tolist(), strict=True)
-            for group, text, label, confidence in itertools.compress(rows, is_known):
-                if confidence > (posts := self._posts[group, label]).floor:
-                    posts.add(confidence, text, Post(text, label, confidence))
+    def add(self, answered: Answered) -> NDArray[np.int64]:
+        """Returns each row's cell."""
+        cells, probabilities = self.cells_of(answered.batch), answered.probabilities.astype(float)
+        np.add.at(self._counts, (cells, answered.labels), 1)
+        expected = self._adjust(probabilities) if self._adjust else probabilities
+        for total, column in zip(self._expected.T, expected.T, strict=True):
+            np.add.at(total, cells, column)
+        self.little_known += int(answered.little_known.sum())
+        self.truncated += int(answered.truncated.sum())
+        return cells
 
-    def _evened(self, column: str, values: list[str]) -> list[str]:
-        """Values that differ only in case, spacing or Unicode form take the first spelling."""
-        spellings = {}
-        for value in dict.fromkeys(values):
-            plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
-            spellings[value] = self._first_spellings.setdefault((column, plain), value)
-            if spellings[value] != value:
-                self.merged = self.merged or (value, spellings[value])
-        return [spellings[value] for value in values]
-
-    def counts(self, date_order: str | None) -> Counter[tuple[Series, datetime | None, int]]:
-        """With no order, the dates are dropped."""
-        counts: Counter[tuple[Series, datetime | None, int]] = Counter()
-        for (series, readings, label), count in self._counts.items():
-            start = getattr(readings, date_order) if readings and date_order else None
-            counts[series, start, label] += count
-        return counts
-
-    def typical_posts(self, series: Series) -> list[Post]:
-        labels = range(len(self._classes))
-        return [post for label in labels for post in self._posts[series, label].items()]
+    def cells(self, places: Places) -> Cells:
+        listed, size = places.listed(), len(self._numbers)
+        series = [
+            (topic, *listed[place][0]) if self._by_topic else listed[place][0]
+            for topic, place in self._numbers
+        ]
+        starts = [listed[place][1] for _, place in self._numbers]
+        return Cells(series, starts, self._counts[:size], self._expected[:size])

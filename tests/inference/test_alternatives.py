@@ -43,4 +43,5 @@ def test_letters_rule_out_no_mention_that_the_graph_finds(fast_model):
 def test_the_bundled_word_vectors_know_forms_from_lookalikes():
     vectors = bundled_vectors()
     assert vectors["wine"] @ vectors["wines"] > 0.7 > 0.2 > vectors["wine"] @ vectors["wins"]
+    assert vectors["bag"] @ vectors["luggage"] > 0.55
     assert not vectors["zzzzqq"].any()

@@ -30,9 +30,9 @@ def test_overall_shares_with_intervals_and_what_was_left_out(command):
     code, out, err = command("summarize", FILE, "--json")
     (group,) = json.loads(out)["groups"]
     low, high = stats.binomtest(3, 6).proportion_ci(method="wilson")
-    expected = {"n": 6, "share_positive": 0.5, "low_positive": low, "high_positive": high}
-    assert code == 0
-    assert {name: group[name] for name in expected} == pytest.approx(expected, abs=1e-6)
+    assert (code, group["n"], group["share_positive"]) == (0, 6, 0.5)
+    assert group["low_positive"] < low < high < group["high_positive"]
+    assert "own error has not been measured" in err
     assert group["net"] == pytest.approx(1 / 6, abs=1e-6)
     assert "Left out 1 row(s): no text" in err
     assert "under half the words of 1 counted" in err
@@ -60,6 +60,22 @@ def test_groups(command, by, name, expected):
 
 def test_merged_spellings_are_reported(command):
     assert '"ACME" counts as "Acme"' in command("summarize", FILE, "--by=brand")[2]
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "groups"),
+    [
+        ("video_id", ["abcd", "ABCD"], 2),
+        ("videoId", ["abcd", "ABCD"], 2),
+        ("video", ["dQw4w9WgXcQ", "dqw4w9WgXcQ"], 2),
+        ("page", ["https://t.co/abc", "https://t.co/Abc"], 2),
+        ("paid", ["yes", "Yes"], 1),
+        ("product", ["iPhone", "PS5", "iphone", "ps5"], 2),
+    ],
+)
+def test_ids_keep_their_case_and_names_do_not(model, column, values, groups):
+    data = {"text": ["good"] * len(values), column: values}
+    assert len(senti_tf.summarize(data, model, by=column).to_pandas()) == groups
 
 
 def test_a_column_of_times_is_grouped_by_day_but_one_of_versions_is_not(command):
@@ -137,6 +153,11 @@ def test_an_ambiguous_date_stops_a_period_but_only_a_reports_trend(command):
         (FILE, ["--topic= "], "A topic is empty"),
         (FILE, ["--output=posts.csv"], "this is the input"),
         (FILE, ["--output=o.csv", "--json"], "print to stdout"),
+        (FILE, ["--json", "--format=csv"], "Leave one out"),
+        (FILE, ["--json", "--noescape_formulas"], "is about CSV"),
+        (FILE, ["--themes", "--topic=app"], "finds the topics itself"),
+        (FILE, ["--label_column=brand", "--model=fast", "--nothemes"], "Leave out --model"),
+        (FILE, ["--labelled=posts.csv"], "found no column of labels"),
         ("text,brand\ngood,x\n", ["--by=week"], "found no dates"),
         ("text,opened,closed\ngood,2024-01-01,2024-01-02\n", ["--by=week"], "(opened, closed)"),
         ("text,brand\n", ["--by=week"], "there are no rows"),

@@ -1,0 +1,1 @@
+"""Measures a model's error in shares, and checks `summarize`'s intervals by simulation."""

@@ -1,0 +1,74 @@
+"""Labelled corpora, each scored once."""
+
+from __future__ import annotations
+
+import dataclasses
+import random
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from senti_tf.datasets.labelled import open_labelled, require_classes
+from senti_tf.summaries.estimates import Floats, Groups
+
+if TYPE_CHECKING:
+    from senti_tf.inference.predictor import Predictor
+
+_DOMAINS = "cebab dynasent_r1 github_gold goemotions mams newsmtsc oats sentfin senti4sd sst"
+_PROBES = "course_aspects dialogue finance long_reviews translated_reviews tv_aspects tweets"
+# Each has all three classes. The bundled models learnt from none of them.
+UNSEEN = {name: f"domains/{name}.train.jsonl.gz" for name in _DOMAINS.split()} | {
+    name: f"probes/{name}.jsonl.gz" for name in _PROBES.split()
+}
+SEMEVAL = "semeval/SemEval2017-task4-test.subtask-{}.english.txt"
+GROUPS = 6
+
+Indices = NDArray[np.int64]
+
+
+@dataclasses.dataclass(frozen=True)
+class Corpus:
+    gold: Indices
+    probabilities: Floats
+    group: Indices  # of six: by topic where rows have one, and else by length
+    topic: Indices
+
+    @classmethod
+    def score(cls, path: Path, model: Predictor, most_rows: int | None = 5000) -> Corpus:
+        source = open_labelled(path)
+        require_classes(source, model.classes)
+        rows = list(source)
+        rows = random.Random(0).sample(rows, min(len(rows), most_rows or len(rows)))
+        texts, topics, labels, _ = zip(*rows, strict=True)
+        if any(topics):
+            group = np.array([zlib.crc32(topic.lower().encode()) % GROUPS for topic in topics])
+        else:
+            group = np.argsort(np.argsort(list(map(len, texts)))) * GROUPS // len(texts)
+        return cls(
+            np.array([model.classes.index(label) for label in labels]),
+            model.predict(texts, topics if any(topics) else None).probabilities,
+            group,
+            np.unique(topics, return_inverse=True)[1],
+        )
+
+    @property
+    def whole(self) -> Indices:
+        """All the rows as one group."""
+        return np.zeros(len(self.gold), int)
+
+    def truth(self, group: Indices) -> Floats:
+        counts = _sums(group, np.eye(self.probabilities.shape[1])[self.gold])
+        return counts / counts.sum(1, keepdims=True)
+
+    def tally(self, group: Indices, probabilities: Floats) -> Groups:
+        """What `summarize` would count. Each row is a cell of its own."""
+        labels = np.eye(probabilities.shape[1])[self.probabilities.argmax(1)]
+        keys: list[tuple[str, ...]] = [(str(n),) for n in np.unique(group)] if group.any() else [()]
+        return Groups(keys, group, _sums(group, labels).astype(int), _sums(group, probabilities))
+
+
+def _sums(group: Indices, values: Floats) -> Floats:
+    return np.stack([np.bincount(group, column) for column in values.T], 1)

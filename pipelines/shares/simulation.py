@@ -1,0 +1,80 @@
+"""How often the intervals hold the truth, and how wide they are."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipelines.shares.corpora import Corpus, Indices
+from senti_tf.evaluation import metrics
+from senti_tf.summaries.estimates import Estimate, Floats, ModelError, angle, likely_angle
+from senti_tf.summaries.labelling.correction import Correction
+from senti_tf.summaries.labelling.recalibration import Recalibration
+
+_ERROR_QUANTILE = 0.9
+
+
+class Outcome(NamedTuple):
+    """Each is a mean over the groups and classes."""
+
+    coverage: float
+    half_width: float
+    error: float
+
+    @classmethod
+    def of(cls, estimate: Estimate, truth: Floats) -> "Outcome":
+        share, low, high = estimate
+        is_covered = (low <= truth + 1e-9) & (truth - 1e-9 <= high)
+        return cls(is_covered.mean(), (high - low).mean() / 2, np.abs(share - truth).mean())
+
+
+def measure_error(corpora: Mapping[str, Corpus]) -> ModelError:
+    """The margin within which nine in ten of these corpora's true shares lie."""
+    errors = [
+        angle(corpus.truth(corpus.whole)[0]) - likely_angle(corpus.probabilities.mean(0))
+        for corpus in corpora.values()
+    ]
+    margin = np.quantile(np.abs(errors), _ERROR_QUANTILE)
+    return ModelError(round(float(margin), 4), tuple(corpora))
+
+
+def without_labels(corpus: Corpus, group: Indices, error: ModelError) -> Outcome:
+    return Outcome.of(error(corpus.tally(group, corpus.probabilities)), corpus.truth(group))
+
+
+def corrected(corpus: Corpus, groupings: Sequence[Indices], drawn: Indices) -> Iterator[Estimate]:
+    """As `summarize --labelled` would give, had the rows `drawn` been labelled."""
+    probabilities = Recalibration.fit(corpus.probabilities[drawn], corpus.gold[drawn])(
+        corpus.probabilities
+    )
+    residuals = np.eye(probabilities.shape[1])[corpus.gold[drawn]] - probabilities[drawn]
+    correction = Correction(residuals, np.arange(len(drawn)), drawn)
+    return (correction(corpus.tally(group, probabilities)) for group in groupings)
+
+
+def labels_alone(corpus: Corpus, drawn: Indices) -> Estimate:
+    """Wilson's interval, narrowed for the share of the file that is labelled, as ours is."""
+    counts = np.bincount(corpus.gold[drawn], minlength=corpus.probabilities.shape[1])[None]
+    scale = 1 / (1 - len(drawn) / len(corpus.gold))
+    return Estimate(
+        counts / len(drawn), *metrics.share_interval(counts * scale, len(drawn) * scale)
+    )
+
+
+def with_labels(corpus: Corpus, groupings: Sequence[Indices], labels: int, draws: int) -> Floats:
+    """The mean Outcome for the labels alone, and then for each of `groupings`."""
+    random = np.random.default_rng(0)
+    truths = [corpus.truth(group) for group in (corpus.whole, *groupings)]
+    outcomes = []
+    for _ in range(draws):
+        drawn = random.choice(len(corpus.gold), labels, replace=False)
+        estimates = [labels_alone(corpus, drawn), *corrected(corpus, groupings, drawn)]
+        outcomes.append(list(map(Outcome.of, estimates, truths)))
+    return np.mean(outcomes, 0)
+
+
+def divergence(truth: Floats, shares: Floats, rows: Indices) -> float:
+    """Subtask D's score: the Kullback-Leibler divergence of smoothed shares, over topics."""
+    smoothing = 1 / (2 * rows)
+    p, q = ((x + smoothing) / (1 + smoothing * truth.shape[1]) for x in (truth, shares))
+    return float((p * np.log(p / q)).sum(1).mean())

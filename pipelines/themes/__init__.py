@@ -1,0 +1,1 @@
+"""Checks the themes that `summarize` finds against gold aspects, and against planted bursts."""

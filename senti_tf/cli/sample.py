@@ -1,0 +1,65 @@
+"""Draw random rows for a person to label.
+
+  senti-tf sample posts.csv --rows=300 --output=sample.xlsx
+  senti-tf summarize posts.csv --labelled=sample.xlsx --by=brand
+
+Writes the rows with all their columns and an empty label column, which in xlsx has a drop-down.
+Label them from the top; those that you leave empty are left out.
+"""
+
+import logging
+
+from absl import flags as absl_flags
+
+from senti_tf.cli.figures import one_source
+from senti_tf.cli.flags import LABEL_FLAGS, define_read_flags, read_options
+from senti_tf.cli.output import FORMATS, Output
+from senti_tf.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    absl_flags.DEFINE_integer("rows", 300, "How many to draw.", flag_values=flags)
+    absl_flags.DEFINE_integer(
+        "seed", 0, "With the same seed, more rows begin with the same ones.", flag_values=flags
+    )
+    absl_flags.DEFINE_multi_string(
+        "topic",
+        [],
+        "Draw from the mentions of this topic, to be labelled toward it. Repeat it for more.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_string(
+        "model", None, "The model that finds mentions, and whose classes are offered.", flags
+    )
+    absl_flags.DEFINE_string("output", None, "A file for the rows; else stdout, as CSV.", flags)
+    absl_flags.DEFINE_enum("format", None, FORMATS[1:], "As for predict.", flags)
+    define_read_flags(flags, without=(*LABEL_FLAGS, "topic_column"))
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    source = one_source(arguments, None)
+    output = Output.choose(flags.output, flags.format or (None if flags.output else "csv"), True)
+    output.refuse_to_replace(source)
+
+    from senti_tf.summaries.labelling.sample import draw
+    from senti_tf.summaries.labelling.sheet import holds_labels, write_sheet
+
+    if output.path and holds_labels(output.path):
+        raise UserError(f"{output.path} holds labels, which would be lost. Write to another file.")
+    drawn, classes = draw(
+        source, flags.rows, flags.seed, flags.topic, flags.model, read_options(flags)
+    )
+    if output.format == "xlsx":
+        with output.open() as file:
+            write_sheet(drawn, classes, file)
+    else:
+        output.write([drawn])
+    logger.info(
+        'Drew %s rows. From the top, fill in column "%s" with one of: %s. Then pass the file to '
+        "summarize as --labelled.",
+        f"{len(drawn):,}",
+        drawn.added().column_names[-1],
+        ", ".join(classes),
+    )

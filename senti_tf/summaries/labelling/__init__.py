@@ -1,0 +1,1 @@
+"""Drawing rows to label, and correcting the shares with them once they are."""

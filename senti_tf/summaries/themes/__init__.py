@@ -1,0 +1,1 @@
+"""Finds what people talk about, as topics such as `bag|bags|luggage`."""

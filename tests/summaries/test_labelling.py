@@ -1,0 +1,138 @@
+"""`sample`, and `summarize` with the sample filled in."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from scipy import stats
+
+import senti_tf
+
+CLASSES = ["negative", "neutral", "positive"]
+
+
+@pytest.fixture(scope="module")
+def posts():
+    """The counter reads half of Acme's complaints, and none of Bolt's, as neutral."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"id": range(3000), "brand": random.choice(["Acme", "Bolt"], 3000)})
+    frame["day"] = random.choice(["2024-03-01", "2024-03-02"], 3000)
+    frame["truth"] = random.choice(CLASSES, 3000, p=[0.6, 0.2, 0.2])
+    words = frame.truth.map({"negative": "bad", "neutral": "the", "positive": "good"})
+    words[(words == "bad") & (frame.brand == "Acme") & (random.random(3000) < 0.5)] = "the"
+    frame["text"] = words + random.choice([" app today 😀 and on", " van today 😀 and on"], 3000)
+    return frame
+
+
+def filled(posts, rows=300, **options):
+    drawn = senti_tf.sample(posts.drop(columns="truth"), rows, **options)
+    return drawn.assign(label=posts.truth[drawn.id].to_numpy())
+
+
+def summary(posts, model, labelled, **options):
+    return senti_tf.summarize(posts.drop(columns="truth"), model, labelled=labelled, **options)
+
+
+def test_a_sample_is_even_over_batches_and_begins_with_a_smaller_one():
+    frame = pd.DataFrame({"id": range(20_000), "text": ["a day", None] * 10_000})
+    drawn = senti_tf.sample(frame, 1000)
+    assert list(drawn) == ["id", "text", "label"]
+    assert drawn.id.is_unique and drawn.text.notna().all() and drawn.label.isna().all()
+    assert stats.kstest(drawn.id / 20_000, "uniform").pvalue > 0.01
+    assert senti_tf.sample(frame, 100).id.tolist() == drawn.id[:100].tolist()
+    assert senti_tf.sample(frame, 100, seed=1).id.tolist() != drawn.id[:100].tolist()
+    assert len(senti_tf.sample(frame[:10])) == 5
+
+
+@pytest.mark.parametrize("by", [[], ["brand"], ["day"], ["brand", "day"]])
+def test_labels_correct_the_shares_and_narrow_the_intervals(posts, model, by):
+    plain = summary(posts, model, None, by=by).to_pandas()
+    result = summary(posts, model, filled(posts), by=by)
+    found = result.to_pandas()
+    truth = (posts.truth == "negative").groupby([posts[name] for name in by] or posts.id * 0).mean()
+    assert ((found.low_negative <= truth.values) & (truth.values <= found.high_negative)).all()
+    assert abs(plain.share_negative[0] - truth.iloc[0]) > 0.1
+    assert (found.high_negative - found.low_negative < 0.25).all()
+    np.testing.assert_allclose(found.filter(like="share_").sum(axis=1), 1, atol=1e-5)
+    assert "corrected by 300" in result.notes[1]
+
+
+def test_a_file_labelled_whole_has_its_true_shares(posts, model):
+    found = summary(posts[:200], model, filled(posts[:200]), by="brand").to_pandas()
+    truth = (posts[:200].truth == "negative").groupby(posts.brand).mean()
+    for part in ("share", "low", "high"):
+        np.testing.assert_allclose(found[f"{part}_negative"], truth, atol=1e-6)
+
+
+@pytest.mark.parametrize("drawn_toward", [["app", "van"], None])
+def test_topics_are_corrected_too(posts, model, drawn_toward):
+    labelled = filled(posts, topics=drawn_toward)
+    result = summary(posts, model, labelled, topics=["app", "van"])
+    found = result.to_pandas()
+    assert ("topic" in labelled) == bool(drawn_toward)
+    assert ((found.low_negative < 0.6) & (found.high_negative > 0.6)).all()
+    assert (found.high_negative - found.low_negative < 0.15).all()
+    assert any("of whole posts" in note for note in result.notes) != bool(drawn_toward)
+
+
+def test_what_a_spreadsheet_does_to_a_sample_changes_nothing(posts, model):
+    clean = filled(posts)
+    mangled = clean.assign(day="3/1/24", label=clean.label.str.title())
+    mangled["text"] = clean.text.str.encode("utf-8").str.decode("cp1252")
+    found, expected = (summary(posts, model, rows, by="brand") for rows in (mangled, clean))
+    assert abs(found.to_pandas().net - expected.to_pandas().net).max() < 0.02
+    assert found.notes == expected.notes
+
+
+@pytest.mark.parametrize(
+    ("choose", "reason"),
+    [
+        (lambda posts: posts[:300], "bunched in one part"),
+        (lambda posts: posts[posts.brand == "Acme"][::5], 'of them are in "Acme"'),
+        (lambda posts: posts[posts.text.str.match("bad")][::5], "calls 100% of them negative"),
+    ],
+)
+def test_rows_that_are_no_random_sample_narrow_nothing(posts, model, choose, reason):
+    result = summary(posts, model, choose(posts).rename(columns={"truth": "label"}), by="brand")
+    assert "do not look like a random sample" in result.notes[1] and reason in result.notes[1]
+    assert (result.to_pandas().eval("high_negative - low_negative") > 0.4).all()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"text": "from another file altogether"}, "no random sample"),
+        ({"label": None}, "no row has both a text and a label"),
+        ({"label": "meh"}, 'unknown label "meh"'),
+        ({"topic": "app"}, "its labels are toward topics"),
+    ],
+)
+def test_an_unusable_sample_is_refused(posts, model, change, message):
+    with pytest.raises(senti_tf.UserError, match=message):
+        summary(posts, model, filled(posts).assign(**change))
+
+
+def test_a_half_finished_workbook_is_read_back_and_never_replaced(command, posts):
+    content = posts.rename(columns={"truth": "label"}).assign(note="=1+1").to_csv(index=False)
+    assert command("sample", content, "--rows=200", "--output=s.xlsx")[0] == 0
+    workbook = openpyxl.load_workbook("s.xlsx")
+    sheet = workbook.active
+    (menu,) = sheet.data_validations.dataValidation
+    assert (menu.formula1, str(menu.sqref)) == ('"negative,neutral,positive"', "G2:G201")
+    assert (sheet["G1"].value, sheet["F2"].data_type) == ("senti_label", "s")
+    for row in range(2, 102):
+        sheet[f"G{row}"] = sheet[f"D{row}"].value
+    workbook.save("s.xlsx")
+
+    code, out, err = command("summarize", content, "--labelled=s.xlsx")
+    assert code == 0 and "corrected by 100" in err and "100 row(s) with no label" in err
+    assert pd.read_csv(io.StringIO(out)).share_negative[0] == pytest.approx(0.6, abs=0.08)
+    saved = Path("s.xlsx").read_bytes()
+    assert "holds labels" in command("sample", content, "--output=s.xlsx")[2]
+    assert (
+        "this is the input" in command("summarize", "", "--labelled=s.xlsx", "--output=s.xlsx")[2]
+    )
+    assert Path("s.xlsx").read_bytes() == saved
