@@ -31,7 +31,10 @@ class Source:
     ) -> None:
         self.table, self._asked_model = table, model
         options = table.options
-        self.has_labels = bool(options.label_column or options.labels)
+        # Our own answers are no truth, even when they are named as the labels.
+        ours = table.result_columns.get("sentiment") if stored_classes(table) else None
+        is_ours = options.label_column and table.label_column == ours
+        self.has_labels = bool(options.labels or (options.label_column and not is_ours))
         self._written_topics = [] if options.topic_column else stored_topics(table)
         if missing := self._written_topics and [t for t in topics if t not in self._written_topics]:
             raise UserError(

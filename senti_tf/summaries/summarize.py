@@ -68,7 +68,9 @@ def summarize(
         raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
     source = Source(table, model, listed_topics(topics), for_themes=bool(themes))
     topics, is_analysed = source.topics, bool(themes or report)
-    by_topic = bool(topics) or (table.topic_column is not None and not listed(by))
+    # Beside labels, grouping is all that --topic_column can be for.
+    groups_topics = not listed(by) or bool(source.has_labels and options.topic_column)
+    by_topic = bool(topics) or (table.topic_column is not None and groups_topics)
     wants_themes = bool(themes or (report and themes is None and source.can_have_themes()))
     if source.has_labels and model is not None and not (topics or wants_themes):
         raise UserError("The file's labels are counted, so no model is used. Leave out --model.")

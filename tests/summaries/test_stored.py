@@ -53,7 +53,7 @@ def test_a_scored_file_gives_what_its_source_does(command, capsys, suffix, conte
 def test_stored_results_count_unless_a_model_or_new_topics_are_named(command):
     scored = command("predict", POSTS)[1].replace("good", "bad")
     assert groups(command("summarize", scored)).share_positive[0] == 0.25
-    assert "an unknown model" in command("summarize", scored)[2]
+    assert "an unknown model" in command("summarize", scored, "--label_column=sentiment")[2]
     assert groups(command("summarize", scored, "--model=fast")).share_positive[0] == 0
     assert groups(command("summarize", scored, "--topic=app")).net.tolist() == [-1]
 
