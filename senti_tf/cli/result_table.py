@@ -1,59 +1,77 @@
 """Results as a table for people to read."""
 
-import codecs
+import os
+import re
 import shutil
+import textwrap
 from collections.abc import Iterable
-from typing import IO, Any, cast
-
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
+from typing import IO, Any
 
 from senti_tf.cli.terminal import one_line
 from senti_tf.inference.result import LITTLE_KNOWN
 from senti_tf.tables.scored import ScoredBatch
 
 _MAX_SHOWN_CHARACTERS = 1000
-_ROWS_A_PRINT = 200
-_COLOURS = {"negative": "red", "positive": "green"}
+_BOLD, _RED, _GREEN, _YELLOW = 1, 31, 32, 33
+_COLOURS = {"negative": _RED, "positive": _GREEN}
+_STRONG_EFFECT = re.compile(r"\S+\(([+-])(?!0\.0[0-4])\d\.\d\d\)")
 
 
 def write_result_table(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
     """Prints as the batches come, so the columns get their widths from the first."""
-    console = Console(file=cast(IO[str], codecs.getwriter("utf-8")(file)))
+    has_colour = file.isatty() and not os.getenv("NO_COLOR") and os.getenv("TERM") != "dumb"
+
+    def paint(text: str, colour: int | None) -> str:
+        return f"\x1b[{colour}m{text}\x1b[0m" if colour and has_colour else text
+
     widths: dict[str, int] = {}
     for scored in batches:
-        rows = list(map(_cells, scored.results.to_pylist(), scored.batch.texts.to_pylist()))
-        for start in range(0, len(rows), _ROWS_A_PRINT):
-            if is_first := not widths:
-                for name in (name for name in rows[0] if any(row[name] for row in rows)):
-                    widths[name] = min(40, max(len(name), *(row[name].cell_len for row in rows)))
-                others = sum(widths.values()) - widths["text"] + 2 * (len(widths) - 1)
-                widths["text"] = max(24, shutil.get_terminal_size().columns - others)
-                console.width = others + widths["text"]
-            columns = (Column(name, width=widths[name], overflow="fold") for name in widths)
-            table = Table(*columns, box=None, pad_edge=False, show_header=is_first)
-            table.header_style = "" if console.no_color else "bold"
-            for row in rows[start : start + _ROWS_A_PRINT]:
-                table.add_row(*(row[name] for name in widths))
-            console.print(table)
+        rows, lines = scored.results.to_pylist(), []
+        if not widths:
+            widths = _widths(scored.results.column_names, rows)
+            indent = " " * (sum(widths.values()) + 2 * len(widths))
+            wrap = textwrap.TextWrapper(max(24, shutil.get_terminal_size()[0] - len(indent))).wrap
+            lines.append(
+                paint("  ".join([*map(str.ljust, widths, widths.values()), "text"]), _BOLD)
+            )
+        for row, text in zip(rows, scored.batch.texts.to_pylist(), strict=True):
+            cells = _cells(row)
+            colours = dict.fromkeys(("sentiment", "score"), _COLOURS.get(row["sentiment"]))
+            colours["known"] = _YELLOW if row["sentiment"] and row["known"] < LITTLE_KNOWN else None
+            start = [paint(cells.get(n, "").ljust(widths[n]), colours.get(n)) for n in widths]
+            first, *rest = wrap(_shown(text, row["truncated"])) or [""]
+            rest += [
+                _STRONG_EFFECT.sub(lambda e: paint(e[0], _GREEN if e[1] == "+" else _RED), line)
+                for line in wrap(" ".join(map(_effect, row.get("explanation") or [])))
+            ]
+            lines += ["  ".join([*start, first]), *(indent + line for line in rest)]
+        file.write("".join(f"{line}\n" for line in lines).encode())
 
 
-def _cells(row: dict[str, Any], text: str | None) -> dict[str, Text]:
+def _widths(names: list[str], rows: list[dict[str, Any]]) -> dict[str, int]:
+    classes = [name[2:] for name in names if name.startswith("p_")]
+    topic = min(40, max([5, *(len(_cells(row)["topic"]) for row in rows if row.get("topic"))]))
+    widths = {"sentiment": max(9, *map(len, classes)), "score": 5, "probability": 11, "known": 5}
+    return {n: w for n, w in (widths | {"topic": topic}).items() if n in (*names, "probability")}
+
+
+def _cells(row: dict[str, Any]) -> dict[str, str]:
     topic = one_line(row.get("topic") or "")
-    topic += " (not mentioned)" if topic and row["topic_mentioned"] is False else ""
-    cells = dict.fromkeys(("sentiment", "score", "probability", "known"), Text())
-    shown = Text(one_line(text[:_MAX_SHOWN_CHARACTERS]) if text else "(no text)")
-    if text and (label := row["sentiment"]):
-        colour = _COLOURS.get(label, "")
-        cells["sentiment"] = Text(one_line(label), colour)
-        cells["score"] = Text(f"{row['score']:+.2f}" if "score" in row else "", colour)
-        cells["probability"] = Text(f"{row[f'p_{label}']:11.0%}")
-        cells["known"] = Text(f"{row['known']:5.0%}", "yellow" * (row["known"] < LITTLE_KNOWN))
-        shown += "…" * (len(text) > _MAX_SHOWN_CHARACTERS) + " (read in part)" * row["truncated"]
-    for index, word in enumerate(row.get("explanation") or []):
-        effect = round(word["effect"], 2) + 0.0  # no minus sign on zero
-        colour = "" if abs(effect) < 0.05 else "green" if effect > 0 else "red"
-        shown.append(" " if index else "\n")
-        shown.append(f"{one_line(word['word'])[:40]}({effect:+.2f})", colour)
-    return cells | {"topic": Text(topic), "text": shown}
+    cells = {"topic": topic + " (not mentioned)" * bool(topic and row["topic_mentioned"] is False)}
+    if label := row["sentiment"]:
+        cells |= {"sentiment": one_line(label), "score": f"{row.get('score', 0):+.2f}"}
+        cells |= {"probability": f"{row[f'p_{label}']:11.0%}", "known": f"{row['known']:5.0%}"}
+    elif row.get("other_language"):
+        cells["sentiment"] = "(other language)"
+    return cells
+
+
+def _shown(text: str | None, is_truncated: bool) -> str:
+    if text is None:
+        return "(no text)"
+    ending = "…" * (len(text) > _MAX_SHOWN_CHARACTERS) + " (read in part)" * bool(is_truncated)
+    return one_line(text[:_MAX_SHOWN_CHARACTERS]) + ending
+
+
+def _effect(word: dict[str, Any]) -> str:
+    return f"{one_line(word['word'])[:40]}({word['effect']:+z.2f})"

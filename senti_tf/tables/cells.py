@@ -41,6 +41,12 @@ def as_strings(column: pa.Array | pa.ChunkedArray) -> list[str]:
     return as_trimmed(column).to_pylist()
 
 
+def holds_any(cells: pa.Array, characters: str) -> bool:
+    """Far quicker than a pattern. For a slice, it may go by the cells that were cut off too."""
+    content = bytes(cells.buffers()[2] or b"")
+    return any(character.encode() in content for character in characters)
+
+
 def as_json(value: Any) -> str:
     return _JSON.encode(value)
 

@@ -60,7 +60,9 @@ class ColumnChooser:
         empty = self._named(names.TEXT, (name for name in self._names if not self._values(name)))
         short = [name for name in full if words.get(name, 0) > (1 if self._has_header else 0)]
         unnamed = empty if empty and len(names.path(empty[0])) == 1 else varied or prose or short
-        return self._only(named or unnamed, "text")
+        best = named or unnamed
+        are_copies = len({tuple(self._values(name)) for name in best}) == 1
+        return self._only(best[:1] if are_copies and self._values(best[0]) else best, "text")
 
     def label(self, taken: Collection[str | None], are_ratings: bool) -> str | None:
         free = [name for name in self._names if name not in taken]

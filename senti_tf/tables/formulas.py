@@ -4,6 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from senti_tf.tables.cells import holds_any
+
 _BLANK = r"[\pZ\pC]*"  # which a spreadsheet may skip
 _SIGN = r"[-+＋－]"
 _OPENING = rf"(?:{_BLANK}(?:[=＝@＠]|{_SIGN})|[\t\r])"
@@ -31,6 +33,10 @@ def escape(cells: pa.Array) -> pa.Array:
     return pa.concat_arrays([cells, few]).take(rows)
 
 
-def unescape(cells: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
-    cells = pc.replace_substring_regex(cells, rf"\A'('*{_OPENING})", r"\1")
-    return pc.replace_substring_regex(cells, f"{_CUT}'{_AFTER_CUT}", r"\1\2")
+def unescape(cells: pa.Array, only_if_needed: bool = False) -> pa.Array:
+    """`only_if_needed` keeps a mark that `escape` would not put back, as before a mention."""
+    if not (holds_any(cells, "'") and pc.match_substring_regex(cells, f"^'|{_CUT}'").true_count):
+        return cells
+    plain = pc.replace_substring_regex(cells, rf"\A'('*{_OPENING})", r"\1")
+    plain = pc.replace_substring_regex(plain, f"{_CUT}'{_AFTER_CUT}", r"\1\2")
+    return pc.if_else(pc.equal(escape(plain), cells), plain, cells) if only_if_needed else plain

@@ -6,7 +6,7 @@ from senti_tf.tables import labels
 
 _CODED = re.compile(r"[-+\u2212]?\d[\d\s.,:/+TZE-]*|(?i:true|false|#?n/a)|\w+://\S+|www\.\S+")
 _ID = re.compile(r"(?=\S*\d)(?=\S*[A-Za-z])[\w:/.@=+-]{4,200}", re.ASCII)
-_TIME = re.compile(r".{0,20}\d\d:\d\d:\d\d.{0,12}")
+_TIME_OR_COUNT = re.compile(r".{0,20}\d\d:\d\d:\d\d.{0,12}|\d[\d.,]*[kKM]? [A-Za-z]+")
 _JSON = re.compile(r"""\[\]|\{\}|\[*+(\{["']|(?<=\[)(["']|\d+[],])).*[]}]""")
 _WORD = re.compile(r"(?<!\S)[^\s\d]*[^\W\d_]|[\u3040-\u9fff]")
 
@@ -19,9 +19,7 @@ def is_coded(cell: str) -> bool:
 
 
 def may_be_text(cell: str) -> bool:
-    return not (
-        is_coded(cell) or _ID.fullmatch(cell) or _TIME.fullmatch(cell) or _JSON.fullmatch(cell)
-    )
+    return not (is_coded(cell) or any(k.fullmatch(cell) for k in (_ID, _TIME_OR_COUNT, _JSON)))
 
 
 def count_words(cell: str) -> int:

@@ -2,6 +2,8 @@ import csv
 import datetime
 import io
 import json
+import shutil
+import subprocess
 
 import openpyxl
 import pyarrow as pa
@@ -15,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("keyword_model")
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\tx", " =1", "\0=1", "'=1", "''@me", "@SUM (A1)"]
 FORMULAS += ["@me hi&cmd|' /C calc'!A0", '@me +HYPERLINK ("x")', "@'[a.xls]b'!A1", " +a|b!c"]
 HARMLESS = ["-1", "+1.5e3", "-", "007", "null", "#N/A", 'a "b", c;\td\r\ne', "\x1b\0\x85", "😀"]
-HARMLESS += ["@acme still waiting (again)!", "+44 20 7946 0958", "'tis the season"]
+HARMLESS += ["@acme still waiting (again)!", "+44 20 7946 0958", "'tis the season", "a\tb\nc\td"]
 
 
 def as_jsonl(texts):
@@ -42,6 +44,29 @@ def test_what_is_written_reads_back_the_same(run_cli, tmp_path, format):
     run_cli("predict", f"--output={output}", stdin=as_jsonl(FORMULAS + HARMLESS))
     (batch,) = open_table(output)
     assert batch.cells["text"].to_pylist() == FORMULAS + HARMLESS
+
+
+def test_a_sample_reads_back_the_same(run_cli, tmp_path):
+    run_cli("sample", f"--output={tmp_path / 'out.csv'}", stdin=as_jsonl(FORMULAS + HARMLESS))
+    (batch,) = open_table(tmp_path / "out.csv")
+    assert sorted(batch.cells["text"].to_pylist()) == sorted(FORMULAS + HARMLESS)
+
+
+def test_another_programs_apostrophes_are_kept(saved):
+    (batch,) = open_table(saved("a.csv", "text,label\n'@me hi',positive\n"))
+    assert batch.texts.to_pylist() == ["'@me hi'"]
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_runs_no_formula(run_cli, tmp_path):
+    hostile = as_jsonl([*FORMULAS, "a;=1+1", "a\n=1+1", '=HYPERLINK("x")', "\r=1", "＝1+1"])
+    for name, flag in [("safe", "--escape_formulas"), ("raw", "--noescape_formulas")]:
+        run_cli("predict", f"--output={tmp_path / name}.csv", flag, stdin=hostile)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "fods", "safe.csv", "raw.csv"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert b"table:formula=" in (tmp_path / "raw.fods").read_bytes()
+    assert b"table:formula=" not in (tmp_path / "safe.fods").read_bytes()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

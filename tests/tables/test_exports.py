@@ -2,8 +2,10 @@
 
 import bz2
 import json
+import logging
 import lzma
 
+import pandas as pd
 import polars
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -65,6 +67,7 @@ WRAPPINGS = {
     "pages": lambda records: lines(
         [{"items": records[:2]}, {"next": None}, {"items": records[2:]}]
     ),
+    "commas first": lambda records: "[" + "\n,".join(map(json.dumps, records)) + "]",
     "joined": lambda records: "".join(json.dumps(record, indent=1) for record in records),
 }
 
@@ -85,7 +88,9 @@ def test_a_document_is_streamed_from_any_compression(saved, monkeypatch, compres
         texts(saved("cut.zst", path.read_bytes()[:-9]))
 
 
-@pytest.mark.parametrize("value", [True, 7, "1a2b3c4d", "https://a.b/c", ["a b c"], {"n": 1}])
+@pytest.mark.parametrize(
+    "value", [True, 7, "1a2b3c4d", "https://a.b/c", ["a b c"], {"n": 1}, "3 replies"]
+)
 def test_what_is_not_text_is_not_scored_whatever_its_name(saved, value):
     with pytest.raises(UserError, match="--text_column"):
         texts(saved("a.jsonl", lines([{"text": value, "user": {"name": "Al B Cole"}}] * 3)))
@@ -112,14 +117,74 @@ def test_rival_lists_need_the_flag(saved):
     assert texts(path, records="replies") == OTHER
 
 
+def test_a_rows_own_text_wins_over_its_replies_which_are_noted(saved, caplog):
+    replies = [{"text": other} for other in OTHER]
+    with caplog.at_level(logging.INFO):
+        path = saved("a.jsonl", lines({"text": word, "replies": replies} for word in ("ok", "Wow")))
+        assert texts(path) == ["ok", "Wow"]
+    assert 'not from "replies"' in caplog.text
+    with pytest.raises(UserError, match=r"--records=NAME: \., replies"):
+        texts(saved("b.jsonl", lines(each(lambda t, _: {"about": t, "replies": replies}))))
+
+
+def test_the_text_of_a_wrapper_does_not_hide_its_list(saved):
+    place = {"name": {"text": OTHER[0]}, "reviews": each(lambda t, _: {"a": t, "text": t})}
+    assert texts(saved("a.json", json.dumps(place))) == TEXTS
+
+
+def test_copies_of_one_text_are_no_rivals(saved):
+    assert texts(saved("a.jsonl", lines(each(lambda t, _: {"said": t, "raw": t})))) == TEXTS
+
+
+@pytest.mark.parametrize("block", [1, 7, 1 << 20])
+@pytest.mark.parametrize("wrapping", ["lines", "indented"])
+def test_nan_is_an_empty_cell(saved, monkeypatch, block, wrapping):
+    monkeypatch.setattr(decoding, "BLOCK_CHARACTERS", block)
+    said = 'It shows "NaN", or \\ Infinity'
+    rows = [{"n": -float("inf"), "text": said}, {"n": 1, "text": float("nan")}]
+    path = saved("a.json", WRAPPINGS[wrapping](rows))
+    assert (texts(path), cells(path, "n")) == ([said, None], [None, 1])
+
+
+@pytest.mark.parametrize("indent", [0, 1])
+@pytest.mark.parametrize("orient", ["columns", "index", "records", "table"])
+@pytest.mark.parametrize(("text", "other"), [("text", "stars"), ("Q1", "Q2")])
+def test_what_pandas_writes_is_read(saved, orient, indent, text, other):
+    frame = pd.DataFrame({text: TEXTS, other: [5, None, 3]})
+    path = saved("a.json", frame.to_json(orient=orient, indent=indent))
+    assert (texts(path), cells(path, other)) == (TEXTS, [5, None, 3])
+
+
+def test_rows_may_lie_under_their_ids(saved):
+    posts = {f"-Nab{n}": {"text": text} for n, text in enumerate(TEXTS)}
+    path = saved("a.json", json.dumps({"app": {"posts": posts}}))
+    assert (texts(path), cells(path, "key")) == (TEXTS, list(posts))
+    path = saved("b.json", json.dumps({"posts": posts, "users": {"u1": {"bio": OTHER[0]}}}))
+    with pytest.raises(UserError, match="--records=NAME: posts, users"):
+        texts(path)
+    assert texts(path, records="posts") == TEXTS
+    assert texts(saved("c.json", json.dumps({"text": OTHER[0], "replies": posts}))) == OTHER[:1]
+
+
+def test_messengers_emoji_are_mended(saved):
+    message = {
+        "sender_name": "Al",
+        "timestamp_ms": 1,
+        "content": "Yes 😍".encode().decode("latin-1"),
+    }
+    assert texts(saved("a.json", json.dumps({"messages": [message]}))) == ["Yes 😍"]
+
+
 def test_keys_that_are_ids_do_not_become_columns(saved):
     path = saved("a.jsonl", lines({"text": "a", "media": {f"k{n}": n}} for n in range(300)))
     assert cells(path, "media")[299] == '{"k299": 299}'
 
 
 @pytest.mark.parametrize("indent", [None, 1])
-def test_a_retweet_is_read_from_the_included_tweets(saved, indent):
-    cut = {"id": "1", "text": "RT @a: Lo…", "referenced_tweets": [{"type": "retweeted", "id": "9"}]}
+@pytest.mark.parametrize("kind", ["retweeted", "Reposted"])
+def test_a_retweet_is_read_from_the_included_tweets(saved, indent, kind):
+    cut = {"id": "1", "text": "RT @a: Lo…", "referenced_tweets": [{"type": "quoted", "id": "10"}]}
+    cut["referenced_tweets"].append({"type": kind, "id": "9"})
     included = [{"id": str(9 + n), "text": text} for n, text in enumerate(TEXTS)]
     pages = [{"data": [cut], "includes": {"tweets": included}}, {"meta": {"result_count": 0}}]
     content = "\n".join(json.dumps(page, indent=indent) for page in pages)
@@ -162,6 +227,10 @@ def test_a_surveys_extra_header_rows_are_skipped(saved, header):
         ("25/3/24, 9:01 p.\xa0m. - ", "25/3/24 21:01:00"),
         ("25/03/2024 à 21:01 - ", "25/03/2024 21:01:00"),
         ("25.3.2024 klo 21.01 - ", "25.3.2024 21:01:00"),
+        ("25/03/2024, 21:01:10: ", "25/03/2024 21:01:10"),
+        ("2024-03-25 21 h 01 - ", "2024-03-25 21:01:00"),
+        ("25/3/24, 9:01 μ.μ. - ", "25/3/24 21:01:00"),
+        ("٢٥\u200f/٣\u200f/٢٠٢٤، ٩:٠١ م - ", "25/3/2024 21:01:00"),
         ("2024. 3. 25. 오후 9:01 - ", "2024.3.25 21:01:00"),
     ],
 )
@@ -171,6 +240,12 @@ def test_a_chat_log_has_a_row_per_message(saved, monkeypatch, stamp, date):
     path = saved("chat.txt", "".join(f"{stamp}{message}\r\n" for message in said))
     assert texts(path) == [None, "Note: late\n\nagain", None, "ok"]
     assert (cells(path, "sender"), cells(path, "date")) == (["", "Al", "+44 7", "B"], [date] * 4)
+
+
+def test_only_what_people_wrote_in_a_chat_is_scored(saved):
+    said = ["Fine <This message was edited>", "This message was deleted", "<3 you ->"]
+    path = saved("chat.txt", "".join(f"3/25/24, 21:01 - Al: {message}\n" for message in said))
+    assert texts(path) == ["Fine", None, "<3 you ->"]
 
 
 def test_parquet_structs_and_polars_frames_have_dotted_columns(tmp_path):

@@ -95,6 +95,7 @@ def test_the_fast_parser_agrees_with_the_careful_one(data, delimiter, width):
 def test_escaping_leaves_no_formula_and_is_undone_exactly(cells):
     escaped = formulas.escape(pa.array(cells))
     assert formulas.unescape(escaped).to_pylist() == cells
+    assert formulas.unescape(escaped, only_if_needed=True).to_pylist() == cells
     pieces = [piece for cell in escaped.to_pylist() for piece in re.split("[,;\t\n]", cell)]
     assert not any(piece.lstrip().startswith("=") for piece in pieces)
 

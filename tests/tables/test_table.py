@@ -12,7 +12,7 @@ import pytest
 
 from senti_tf.errors import UserError
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.readers import decoding, source
+from senti_tf.tables.readers import decoding, source, xlsx
 from senti_tf.tables.table import open_table
 
 CLEAN = 'id,text\n01,"Café’s lovely, really"\n02,NA\n'
@@ -127,6 +127,7 @@ def test_a_stray_quote_merges_no_rows_but_a_quoted_cell_spans_lines(saved, monke
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "data is damaged"),
         ("a.parquet", parquet(CELLS)[:-9], "not a readable Parquet file"),
         ("a.xlsx", workbook(["text"])[:-99], "not a readable xlsx"),
+        ("a.html", "<!DOCTYPE html>\n<p>Some words</p>\n", "a web page"),
         ("a.xls", b"\xd0\xcf\x11\xe0....", r"old \(.xls\)"),
         ("a.csv", "id,text\n1,a\n".encode("utf-16-le"), "--encoding=utf-16-le"),
     ],
@@ -135,6 +136,13 @@ def test_a_stray_quote_merges_no_rows_but_a_quoted_cell_spans_lines(saved, monke
 def test_a_bad_file_gets_its_place_and_cause(saved, name, content, message):
     with pytest.raises(UserError, match=message):
         cells(saved(name, content))
+
+
+@pytest.mark.parametrize("last_cell", ["", "\tx"])
+def test_stray_quotes_merge_no_rows_that_lack_their_last_cells(saved, last_cell):
+    rows = f'1\t"open{last_cell}\n2\tshort\n3\t5"{last_cell}\n4\t"code:\n\tindented"\tx\n'
+    expected = ['"open', "short", '5"', "code:\n\tindented"]
+    assert texts(saved("a.tsv", "id\ttext\tnote\n" + rows)) == expected
 
 
 def test_quotes_that_reopen_on_every_line_merge_no_rows(saved):
@@ -203,6 +211,7 @@ def test_semeval_escapes_are_decoded_for_the_model_only(saved):
     [
         "n/a,The first of the texts\n0,And then the second\n4,And then the third\n",
         "sep=;\n4;The first of the texts\n0;And then the second\n4;And then the third\n",
+        ",0\n0,The first of the texts\n1,And then the second\n",
         'Report\n""\ntext\nThe first of the texts\nAnd then the second\nAnd then the third\n',
     ],
 )
@@ -245,6 +254,12 @@ def test_the_worksheet_with_the_texts_is_read(tmp_path):
     posts["A1"], posts["A2"], posts["A4"] = "text", "first", "third"
     book.save(tmp_path / "a.xlsx")
     assert texts(tmp_path / "a.xlsx") == ["first", None, "third"]
+
+
+def test_a_worksheet_is_read_a_batch_at_a_time(saved, monkeypatch):
+    monkeypatch.setattr(xlsx, "BATCH_ROWS", 2)
+    path = saved("a.xlsx", workbook(["n", "text"], [1, "a"], [2, "b"], ["x", "c"]))
+    assert [b.cells["n"].to_pylist() for b in open_table(path)] == [["1", "2"], ["x"]]
 
 
 def test_xlsx_cells_keep_their_types(saved):

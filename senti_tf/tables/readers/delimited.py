@@ -1,18 +1,18 @@
 """Reads CSV, TSV and plain lines."""
 
-import dataclasses
 import itertools
 from collections.abc import Iterator
 
 import pyarrow as pa
 
 from senti_tf.tables import formulas
+from senti_tf.tables.cells import as_text
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import semeval
 from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
 from senti_tf.tables.readers.dialect import Record
 from senti_tf.tables.readers.layout import Layout, find_layout
-from senti_tf.tables.results import find_results
+from senti_tf.tables.results import PREFIX, find_results
 from senti_tf.tables.rows import Rows, Sheet, numbered_names, text_schema
 
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
@@ -23,14 +23,20 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
     if (layout := find_layout(file, options)) is None:
         schema = text_schema(numbered_names(1))
         return Sheet(schema, lambda: _read_lines(file), None, False, has_byte_order_mark=has_mark)
-    is_ours = bool(find_results(layout.names))  # Another program's apostrophes are its own.
-    names = formulas.unescape(pa.array(layout.names)).to_pylist() if is_ours else layout.names
-    schema = text_schema(names)
+    # Another program's apostrophes are its own. `sample` adds only a column of labels.
+    is_scored = bool(find_results(layout.names))
+    may_be_sample = any(name.replace(PREFIX, "") == "label" for name in layout.names)
+    layout.dialect.may_be_unquoted &= not is_scored
+
+    def unescaped(cells: pa.Array) -> pa.Array:
+        return formulas.unescape(cells, not is_scored) if is_scored or may_be_sample else cells
+
+    schema = text_schema(unescaped(pa.array(layout.names)).to_pylist())
 
     def read() -> Iterator[Rows]:
         for rows in _read_table(file, layout, schema):
-            columns = map(formulas.unescape, rows.cells.columns) if is_ours else rows.cells.columns
-            yield dataclasses.replace(rows, cells=pa.table(list(columns), schema=schema))
+            columns = [unescaped(as_text(column)) for column in rows.cells.columns]
+            yield Rows(pa.table(columns, schema=schema), rows.lines)
 
     return Sheet(
         schema,

@@ -27,6 +27,7 @@ class Dialect:
     def __init__(self, delimiter: str, width: int | None = None, padded: bool = False) -> None:
         """`width` is None until it is known. With `padded`, a space follows each delimiter."""
         self.delimiter, self._width, self._padded = delimiter, width, padded
+        self.may_be_unquoted = delimiter == "\t"  # Most programs write TSV with no quoting at all.
         self._mark, pad = rf"\x{ord(delimiter):02x}", " *+" * padded
         cell = rf'{pad}(?:{_OPEN}"|(?!")[^{self._mark}\n]*+)'
         # Bounded, or quotes that reopen on every line would take quadratic time.
@@ -76,11 +77,8 @@ class Dialect:
         if not (match := self._record.match(text, start)):
             return self._split(line, True, bool(self._unfinished.match(text, start)))
         cells = self._cell.findall(match[0].rstrip("\r\n") + self.delimiter)
-        # Most programs write TSV with no quoting at all, so two stray quotes may have paired up.
-        if self.delimiter == "\t" and (width := self._width or len(cells)) > 1:
-            counts = [part.count("\t") + 1 for part in match[0].split("\n") if part.strip()]
-            if min(counts) >= width if len(counts) > 1 else len(cells) < counts[0] == width:
-                return self._split(line, stray_quote=True)
+        if self.may_be_unquoted and _hides_rows(match[0], cells, self._width or len(cells)):
+            return self._split(line, stray_quote=True)
         return Record(match[0], list(map(self._unquoted, cells)))
 
     def _split(self, line: str, stray_quote: bool = False, unfinished: bool = False) -> Record:
@@ -92,3 +90,15 @@ class Dialect:
         cell = cell.lstrip(" ") if self._padded else cell
         is_quoted = cell[:1] == '"' and _QUOTED.fullmatch(cell)
         return cell[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def _hides_rows(written: str, cells: list[str], width: int) -> bool:
+    """Whether two stray quotes have paired up, in a TSV record of these cells."""
+    counts = [line.count("\t") + 1 for line in written.split("\n") if line.strip()]
+    if len(counts) == 1 or width == 1:
+        return len(cells) < counts[0] == width
+    # Rows may lack their last cells, but each then reaches the quote's own column.
+    column = next(index for index, cell in enumerate(cells) if "\n" in cell)
+    inside = [line for line in cells[column].split("\n")[1:] if line.strip()]
+    reach = (line.count("\t") >= column > 0 and line[0] != "\t" for line in inside)
+    return min(counts) >= width or all(reach)

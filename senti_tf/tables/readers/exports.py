@@ -31,10 +31,8 @@ def x_response(value: Any) -> list[Record] | None:
     if not (tweets and all({"id", "text"} <= tweet.keys() for tweet in tweets)):
         return None
     included = {str(t.get("id")): _own_text(t) for t in _dicts(_at(value, "includes", "tweets"))}
-    for reference in (r for tweet in tweets for r in _dicts(tweet.get("referenced_tweets"))):
-        if reference.get("type") == "retweeted" and (
-            text := included.get(str(reference.get("id")))
-        ):
+    for reference in (r for tweet in tweets for r in _retweeted(tweet)):
+        if text := included.get(str(reference.get("id"))):
             reference.setdefault("text", text)
     return tweets
 
@@ -43,11 +41,16 @@ def whole_tweet(record: Record) -> str | None:
     """X cuts `text` short in long tweets and retweets, and keeps the whole elsewhere."""
     tweet = record["tweet"] if type(record.get("tweet")) is dict else record
     text = _own_text(tweet)
-    if text and text.startswith("RT @") and text.endswith("…"):
-        references = _dicts(tweet.get("referenced_tweets"))
-        originals = [reference for reference in references if reference.get("type") == "retweeted"]
-        return next(filter(None, map(_own_text, [tweet.get("retweeted_status"), *originals])), text)
+    if text and text.startswith("RT @") and text.endswith(("…", "...")):
+        originals = [tweet.get("retweeted_status"), *_retweeted(tweet)]
+        return next(filter(None, map(_own_text, originals)), text)
     return text
+
+
+def _retweeted(tweet: Record) -> list[Record]:
+    """By exclusion, since tools also spell it "retweet" or "reposted"."""
+    references = _dicts(tweet.get("referenced_tweets"))
+    return [r for r in references if not re.match("(?i)quot|repl", str(r.get("type")))]
 
 
 def _own_text(tweet: Any) -> str | None:
@@ -74,11 +77,23 @@ def _telegram(message: Record) -> Record:
     return {"text": "".join(str(part.get("text")) for part in parts)} if parts else {}
 
 
+def _messenger(message: Record) -> Record:
+    """Facebook and Instagram write each byte of UTF-8 as a character, which garbles emoji."""
+    try:
+        return {key: message[key].encode("latin-1").decode() for key in ("sender_name", "content")}
+    except (KeyError, AttributeError, UnicodeError):
+        return {}
+
+
+# Each service's records are known by a key of their own.
+_DERIVED = {"annotations": _label_studio, "text_entities": _telegram, "timestamp_ms": _messenger}
+
+
 def with_derived_cells(record: Record) -> Record:
-    """Each service's records are known by a key of their own."""
-    if "annotations" in record:
-        return record | _label_studio(record)
-    return record | _telegram(record) if "text_entities" in record else record
+    for key in _DERIVED:
+        if key in record:
+            record = record | _DERIVED[key](record)
+    return record
 
 
 def _at(value: Any, *keys: str) -> Any:

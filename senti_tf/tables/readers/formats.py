@@ -1,6 +1,7 @@
 """Picks the reader for a source, by its content first and its name second."""
 
 import logging
+import re
 
 from senti_tf.errors import UserError
 from senti_tf.tables.options import ReadOptions
@@ -15,11 +16,11 @@ from senti_tf.tables.rows import OnBadRow, Sheet
 logger = logging.getLogger(__name__)
 
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
-    b"%PDF-": "a PDF",
-    b"\x89PNG": "an image",
-    b"\xff\xd8\xff": "an image",
-    b"version https://git-lfs": "a Git LFS pointer",
+    rb"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file",
+    rb"%PDF-": "a PDF",
+    rb"\x89PNG|\xff\xd8\xff": "an image",
+    rb"version https://git-lfs": "a Git LFS pointer",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype|(html|table)\b[^<>]*>\s*\n)": "XML or a web page",
 }
 
 
@@ -31,7 +32,7 @@ def open_sheet(source: Source, options: ReadOptions, on_bad_row: OnBadRow | None
                 logger.warning("%s: --%s does not apply to this format.", source.name, flag)
 
     for magic, kind in _OTHER_FORMATS.items():
-        if source.head.startswith(magic):
+        if re.match(magic, source.head):
             raise UserError(
                 f"{source.name}: this is {kind}. Use CSV, TSV, JSON, Parquet, xlsx or plain lines."
             )

@@ -23,6 +23,8 @@ def find_header(file: str, rows: Sample, options: ReadOptions) -> range:
     """Which of `rows`, none of them blank, make up the header. The first of those has the names."""
     if options.header is False or not rows:
         return range(0)
+    if [row[0] for row in rows[:3]] == ["", "0", "1"]:  # pandas leaves its index unnamed.
+        return range(1)
     # A row with one cell, above wider ones, may be a title.
     start = next((i for i, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
     for last in (start + 2, start + 1):

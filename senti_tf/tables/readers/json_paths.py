@@ -1,7 +1,9 @@
 """Finds where in a JSON file the rows are. A path is ijson's: keys and "item", joined by dots."""
 
 import dataclasses
-from collections.abc import Iterable
+import logging
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from senti_tf.errors import UserError
@@ -11,8 +13,11 @@ from senti_tf.tables.readers import exports
 from senti_tf.tables.records import MAX_KEYS
 from senti_tf.tables.values import count_words
 
+logger = logging.getLogger(__name__)
+
 Event = tuple[str, str, Any]  # a path, what was met there, and its value
 _MAX_PATH = 2000
+_ID = re.compile(r".*\d.*|[-\w]{20,}")
 
 
 @dataclasses.dataclass
@@ -26,9 +31,11 @@ class _Field:
 class _Rank(NamedTuple):
     """How clearly a field holds texts. The higher wins."""
 
+    is_text_of_top_level: bool
     is_sure: bool
     is_named: bool
     has_prose: bool
+    is_varied: bool
 
 
 class Outline:
@@ -38,6 +45,7 @@ class Outline:
         self._file = file
         self._lists = {"": None}  # the paths of their items; "" is the file's top level
         self._fields: dict[str, _Field] = {}
+        self._top_objects = 0
 
     def add(self, events: Iterable[Event]) -> None:
         for path, event, value in events:
@@ -52,19 +60,32 @@ class Outline:
                 raise UserError(f"{self._file}: the JSON is nested too deeply. Flatten it.")
             elif event == "start_array" and len(self._lists) < MAX_KEYS:
                 self._lists[f"{path}.item" if path else "item"] = None
+            elif event == "start_map" and not path:
+                self._top_objects += 1
+
+    def is_keyed(self) -> bool:
+        """Whether the file is one object, with its texts under ids rather than in a list."""
+        keyed = {
+            path
+            for path in self._fields
+            if any(map(_ID.fullmatch, path.split("."))) and self._lists_around(f"{path}.") == [""]
+        }
+        others = (_rank(path, self._fields[path], "") for path in self._fields.keys() - keyed)
+        has_prose = any(self._fields[path].prose for path in keyed)
+        return self._top_objects == 1 and has_prose and not any(rank.is_sure for rank in others)
 
     def rows_path(self, options: ReadOptions) -> str:
         """The outermost list that has the best texts."""
         if options.records:
             if asked := [path for path in self._lists if shown(path) == options.records]:
                 return asked[-1]
-            raise self._error(f'no list "{options.records}"', self._lists)
+            raise _error(self._file, f'no list "{options.records}"', self._lists)
         best: dict[str, tuple[_Rank, int]] = {}  # each list's best texts, and their number
         for path, field in self._fields.items():
             path = path.replace(exports.TEXT_PARTS, "")
             items = path if path in self._lists else self._lists_around(path)[-1]
-            rank = _rank(path[len(items) :].lstrip("."), field, options)
-            if any(rank) and ".includes." not in f".{path}":
+            rank = _rank(path[len(items) :].lstrip("."), field, items, options.text_column)
+            if (rank.is_named or rank.has_prose) and ".includes." not in f".{path}":
                 best[items] = max(best.get(items, (rank, 0)), (rank, field.count))
         # A list that few rows have, such as a poll's options, is not what the file is about.
         ranks = {}
@@ -75,9 +96,16 @@ class Outline:
         top = max(ranks.values(), default=None)
         tied = dict.fromkeys(path for path in ranks if ranks[path] == top)
         outermost = [path for path in tied if not tied.keys() & self._lists_around(path)]
+        if "" not in tied and "" in ranks and ranks[""].is_varied:
+            outermost.insert(0, "")  # Products, say, each with its description and its reviews.
         if len(outermost) > 1:
-            raise self._error("several lists hold texts", outermost)
-        return next(iter(outermost), "item" if "item" in self._lists else "")
+            raise _error(self._file, "several lists hold texts", outermost)
+        chosen = next(iter(outermost), "item" if "item" in self._lists else "")
+        others = [p for p in best if p != chosen and best[p][0].is_sure and best[p][0].is_named]
+        if shown(chosen) != "." or others:
+            rest = f', not from "{shown(others[0])}"' if others else ""
+            logger.info('%s: rows from "%s"%s (see --records).', self._file, shown(chosen), rest)
+        return chosen
 
     def responses_path(self, rows_path: str) -> str:
         """What to read whole: the rows, or the responses of X's API that they depend on."""
@@ -90,19 +118,49 @@ class Outline:
         outer = (".".join(keys[:count]) for count in range(len(keys)))
         return [items for items in outer if items in self._lists]
 
-    def _error(self, problem: str, paths: Iterable[str]) -> UserError:
-        listed = ", ".join(list(dict.fromkeys(map(shown, paths)))[:50])
-        return UserError(f"{self._file}: {problem}. Choose one with --records=NAME: {listed}")
+
+def keyed_rows(file: str, document: Any, asked: str | None) -> list[exports.Record]:
+    """A row per id. Objects with the same ids are its columns, as pandas writes them."""
+    found = dict(_keyed_objects(document, ""))
+    chosen = {name: values for name, values in found.items() if asked in (None, name or ".")}
+    if len({frozenset(values) for values in chosen.values()}) > 1 or (asked and not chosen):
+        raise _error(file, "cannot tell which object holds the rows", found)
+    rows: dict[str, exports.Record] = {}
+    for name, values in chosen.items():
+        for key, value in values.items():
+            cells = value if type(value) is dict and not name else {name or "text": value}
+            rows.setdefault(key, {"key": key}).update(cells)
+    return list(rows.values()) or [document]
+
+
+def _keyed_objects(value: Any, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    if type(value) is dict and value:
+        is_frame = all(type(v) is dict and "".join(v).isdigit() for v in value.values())
+        if all(map(_ID.fullmatch, value)) and not is_frame:
+            yield name, value
+        else:
+            for key, child in value.items():
+                yield from _keyed_objects(child, f"{name}.{key}" if name else key)
+
+
+def _error(file: str, problem: str, paths: Iterable[str]) -> UserError:
+    listed = ", ".join(list(dict.fromkeys(map(shown, paths)))[:50])
+    return UserError(f"{file}: {problem}. Choose one with --records=NAME: {listed}")
 
 
 def shown(path: str) -> str:
     return ".".join(key for key in path.split(".") if key != "item") or "."
 
 
-def _rank(name: str, field: _Field, options: ReadOptions) -> _Rank:
+def _rank(name: str, field: _Field, items: str, asked: str | None = None) -> _Rank:
     """One sentence under a vague name may be a response's status, so it is not enough."""
-    if options.text_column and not str(options.text_column).isdigit():
-        is_asked = f".{name}".casefold().endswith(f".{options.text_column}".casefold())
-        return _Rank(is_asked, is_asked, is_asked)
-    is_sure = len(field.prose) > 1 or bool(field.prose and names.rank(name, names.TEXT[:2]))
-    return _Rank(is_sure, bool(names.rank(name, names.TEXT)), bool(field.prose))
+    if asked and not str(asked).isdigit():
+        return _Rank(*[f".{name}".casefold().endswith(f".{asked}".casefold())] * 5)
+    is_clear, is_varied = bool(names.rank(name, names.TEXT[:2])), len(field.prose) > 1
+    return _Rank(
+        is_text_of_top_level=is_clear and "." not in name and items in ("", "item"),
+        is_sure=is_varied or (is_clear and bool(field.prose)),
+        is_named=bool(names.rank(name, names.TEXT)),
+        has_prose=bool(field.prose),
+        is_varied=is_varied,
+    )

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import logging
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,15 +12,16 @@ from senti_tf.errors import UserError
 from senti_tf.tables.cells import as_json, text_array
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import exports
-from senti_tf.tables.readers.decoding import TextFile
-from senti_tf.tables.readers.json_paths import Outline, shown
+from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
+from senti_tf.tables.readers.json_paths import Outline, keyed_rows
 from senti_tf.tables.readers.source import HEAD_BYTES
 from senti_tf.tables.records import Shape
 from senti_tf.tables.rows import Rows, Sheet
 
-logger = logging.getLogger(__name__)
-
-_START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:')
+_START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
+_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_WHOLE_VALUES = re.compile(rf'(?:[^"]*+{_STRING}|[^"]*[^"\w-])*+', re.DOTALL)
+_NOT_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity", re.DOTALL)
 _OUTLINE_LINES = 300
 _PIECE = 4096  # characters. ijson's paths could fill the memory in a large piece of brackets.
 
@@ -40,7 +40,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
     outline = Outline(file.name)
     first, ends, _ = file.head.lstrip().partition("\n")
     is_cut = not ends and len(file.source.head) == HEAD_BYTES
-    is_open = first.rstrip().endswith(("[", "{", ","))
+    is_open = re.fullmatch(r".*[\[{,]|\[.*[^]]", first.rstrip())
     is_document = is_cut or is_open or exports.ASSIGNMENT.match(file.head)
     if is_document:
         for events in _streamed(file, ijson.parse_coro, _PIECE):
@@ -48,13 +48,16 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
     else:
         for line in file.head.split("\n", _OUTLINE_LINES)[:_OUTLINE_LINES]:
             with contextlib.suppress(ijson.JSONError, UnicodeError):  # Reading it will say why.
-                outline.add(ijson.parse(line.encode(), buf_size=_PIECE))
-    if shown(path := outline.rows_path(options)) != ".":
-        logger.info('%s: rows from the list "%s" (see --records).', file.name, shown(path))
+                outline.add(ijson.parse(_strict(line), buf_size=_PIECE))
+    is_keyed = outline.is_keyed()
+    path = "" if is_keyed else outline.rows_path(options)
     whole = outline.responses_path(path) if is_document else ""
 
     def entries() -> Iterator[list[_Entry]]:
         for block in _items(file, whole) if is_document else _lines(file):
+            if is_keyed and block:
+                rows = keyed_rows(file.name, block[0][2], options.records)
+                block = [(number, None, row) for number, row in enumerate(rows, 1)]
             if found := _records(file, block, path[len(whole) :].lstrip(".")):
                 yield found
 
@@ -93,7 +96,7 @@ def _records(file: TextFile, block: list[_Entry], path: str) -> list[_Entry]:
                 records.append((line, None, {"text": record}))
             else:
                 problem = f"not a JSON object ({as_json(record):.40})"
-                remedy = """Write each row like {"text": "..."}."""
+                remedy = """Write each row like {"text": "..."} (in pandas, orient="records")."""
                 file.reject(line, f"{problem}. {remedy}", written or as_json(record))
     return records
 
@@ -108,7 +111,7 @@ def _at(value: Any, path: str) -> list[Any]:
 
 
 def _lines(file: TextFile) -> Iterator[list[_Entry]]:
-    decode = json.JSONDecoder().raw_decode
+    decode = json.JSONDecoder(parse_constant=lambda _: None).raw_decode
     for block in file.lines():
         entries: list[_Entry] = []
         for line, text in block:
@@ -136,15 +139,28 @@ def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterato
     """What one of ijson's parsers finds in each piece of the file."""
     found = ijson.sendable_list()
     feed = parser(found, multiple_values=True)
+    rest = ""  # of the last block, which may end inside a value
     try:
         for index, (_, block) in enumerate(file.blocks(whole_lines=False)):
-            block = block if index else exports.ASSIGNMENT.sub("", block)
-            for start in range(0, len(block), piece):
-                feed.send(block[start : start + piece].encode())
+            text = rest + block if index else exports.ASSIGNMENT.sub("", block)
+            whole = _WHOLE_VALUES.match(text)[0]  # type: ignore[index]
+            data, rest = _strict(whole), text[len(whole) :]
+            if len(rest) > MAX_ROW_CHARACTERS:
+                raise ijson.JSONError(f"a value has over {MAX_ROW_CHARACTERS:,} characters")
+            for start in range(0, len(data), piece):
+                feed.send(data[start : start + piece])
                 yield found
                 found.clear()
+        feed.send(_strict(rest + " "))
         feed.close()
     except (ijson.JSONError, UnicodeError) as error:
         problem = " ".join(str(error).partition("(right here)")[0].split())
         raise UserError(f"{file.name}: not valid JSON ({problem}). Export it again.") from None
     yield found
+
+
+def _strict(text: str) -> bytes:
+    """Python writes NaN for a missing number or text, and ijson refuses it."""
+    if "NaN" in text or "Infinity" in text:
+        text = _NOT_FINITE.sub(lambda match: match[1] or "null", text)
+    return text.encode()

@@ -1,10 +1,11 @@
 """Reads the worksheet that holds the texts."""
 
+import contextlib
 import io
 import itertools
 import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import openpyxl
@@ -24,30 +25,52 @@ _Row = tuple[int, dict[Any, Any]]  # its line, and its values by position
 
 
 def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
+    """Passes over the sheet once for the types of its columns."""
+    with _refusing_damage(source.name), source.open() as file:
+        book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
+        worksheet = _choose_worksheet(source.name, book, options)
+        head = list(itertools.islice(_rows(worksheet), SAMPLE_ROWS))
+    found = find_header(source.name, _sample(head), options)
+    header, header_line = (_sample(head)[found.start], head[found[-1]][0]) if found else ([], 0)
+
+    def batches() -> Iterator[dict[int, Any]]:
+        # As in a CSV file of one column, a gap is an empty text.
+        rows = (row for row in _rows(worksheet, len(header) == 1) if row[0] > header_line)
+        while True:
+            with _refusing_damage(source.name):
+                batch = dict(itertools.islice(rows, BATCH_ROWS))
+            if not batch:
+                return
+            yield batch
+
+    shape, count = Shape().add([dict.fromkeys(range(len(header)))]), 0
+    for batch in batches():
+        shape.add(list(batch.values()))
+        count += len(batch)
+    names = unique_names(header + numbered_names(shape.table([]).num_columns)[len(header) :])
+
+    def read() -> Iterator[Rows]:
+        for batch in batches():
+            yield Rows(shape.table(list(batch.values())).rename_columns(names), list(batch))
+
+    return Sheet(shape.table([]).rename_columns(names).schema, read, count, bool(found))
+
+
+@contextlib.contextmanager
+def _refusing_damage(file: str) -> Iterator[None]:
     try:
-        with source.open() as file, warnings.catch_warnings(action="ignore"):  # about its styles
-            book = openpyxl.load_workbook(io.BytesIO(file.read()), read_only=True, data_only=True)
-            rows = list(_rows(_choose_worksheet(source.name, book, options)))
+        with warnings.catch_warnings(action="ignore"):  # about styles, which hold no data
+            yield
     except Exception as error:  # A damaged workbook raises nearly anything.
         raise UserError(
-            f"{source.name}: not a readable xlsx workbook ({error}). "
+            f"{file}: not a readable xlsx workbook ({error}). "
             "Save it again as xlsx or CSV; unpack a zip archive first."
         ) from None
-    found = find_header(source.name, head := _head(iter(rows)), options)
-    header, data = head[found.start] if found else [], dict(rows[found.stop :])
-    if len(header) == 1:  # As in a CSV file of one column, a gap is an empty text.
-        data = {n: data.get(n, {}) for n in range(rows[found.stop - 1][0] + 1, rows[-1][0] + 1)}
-    lines, records = list(data), list(data.values())
-    cells = Shape().add([dict.fromkeys(range(len(header))), *records]).table(records)
-    names = unique_names(header + numbered_names(cells.num_columns)[len(header) :])
-    cells, starts = cells.rename_columns(names), range(0, len(lines), BATCH_ROWS)
-    batches = [Rows(cells.slice(at, BATCH_ROWS), lines[at : at + BATCH_ROWS]) for at in starts]
-    return Sheet(cells.schema, batches.__iter__, len(lines), has_header=bool(found))
 
 
 def _choose_worksheet(file: str, book: Any, options: ReadOptions) -> Any:
     """The first visible one with a named text column, else the longest."""
-    heads = {w: _head(_rows(w)) for w in book.worksheets if w.sheet_state == "visible"}
+    heads = {w: _sample(_rows(w)) for w in book.worksheets if w.sheet_state == "visible"}
     named = (w for w in heads if find_named_header(heads[w], options) is not None)
     chosen = next(named, None) or max(heads, key=lambda worksheet: len(heads[worksheet]))
     if sum(map(bool, heads.values())) > 1:
@@ -55,17 +78,20 @@ def _choose_worksheet(file: str, book: Any, options: ReadOptions) -> Any:
     return chosen
 
 
-def _head(rows: Iterator[_Row]) -> list[list[str]]:
+def _sample(rows: Iterable[_Row]) -> list[list[str]]:
     head = itertools.islice(rows, SAMPLE_ROWS)
     return [["" if value is None else str(value) for value in row.values()] for _, row in head]
 
 
-def _rows(worksheet: Any) -> Iterator[_Row]:
+def _rows(worksheet: Any, with_gaps: bool = False) -> Iterator[_Row]:
     """Those that have a value, without the empty cells that end them."""
     worksheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+    previous = 0
     for line, row in enumerate(worksheet.iter_rows(values_only=True), 1):
         values = [without_surrogates(unescape(v)) if isinstance(v, str) else v for v in row]
         while values and values[-1] is None:
             values.pop()
         if values:
+            yield from ((gap, {}) for gap in range(previous + 1, line) if with_gaps)
             yield line, dict(enumerate(values))
+            previous = line

@@ -1,7 +1,6 @@
 """Writes CSV and TSV in UTF-8, quoting only the cells that need it."""
 
 import codecs
-import re
 from collections.abc import Iterable
 from typing import IO
 
@@ -9,24 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from senti_tf.tables import formulas
-from senti_tf.tables.cells import as_text
+from senti_tf.tables.cells import as_text, holds_any
 from senti_tf.tables.scored import ScoredBatch
-from senti_tf.tables.writers.lines import concatenate, join_rows
+from senti_tf.tables.writers.lines import join_rows
 
 # Where the list separator is a semicolon, a spreadsheet would split an unquoted cell at one.
-_NEEDS_QUOTES = {",": r'[",;\t\r\n]', "\t": r'["\t\r\n]'}
+_NEEDS_QUOTES = {",": '",;\t\r\n', "\t": '"\t\r\n'}
 
 
 def write_delimited(
     batches: Iterable[ScoredBatch], file: IO[bytes], delimiter: str, escape_formulas: bool
 ) -> None:
     def write(columns: list[pa.Array]) -> None:
-        parts = [
-            part
-            for column in columns
-            for part in (_cells(column, delimiter, escape_formulas), delimiter)
-        ]
-        file.write(join_rows([*parts[:-1], "\n"]))
+        file.write(join_rows([_cells(c, delimiter, escape_formulas) for c in columns], delimiter))
 
     for index, batch in enumerate(batches):
         table = batch.joined()
@@ -39,12 +33,11 @@ def write_delimited(
 
 def _cells(column: pa.Array, delimiter: str, escape_formulas: bool) -> pa.Array:
     cells = as_text(column)
-    is_number = pa.types.is_primitive(column.type) and not pa.types.is_temporal(column.type)
-    if is_number or not re.search(rb"[^\w .]", cells.buffers()[2] or b""):  # ids, say
+    if pa.types.is_primitive(column.type) and not pa.types.is_temporal(column.type):
         return cells
-    cells = formulas.escape(cells) if escape_formulas else cells
-    needs_quotes = pc.match_substring_regex(cells, _NEEDS_QUOTES[delimiter])
-    if pc.any(needs_quotes).as_py():
-        quote = pc.if_else(needs_quotes, '"', "")
-        cells = concatenate(quote, pc.replace_substring(cells, '"', '""'), quote)
-    return cells
+    if escape_formulas and holds_any(cells, "=+-@＝＋－＠\t\r"):
+        cells = formulas.escape(cells)
+    if not holds_any(cells, _NEEDS_QUOTES[delimiter]):
+        return cells
+    quote = pc.if_else(pc.match_substring_regex(cells, f"[{_NEEDS_QUOTES[delimiter]}]"), '"', "")
+    return pc.binary_join_element_wise(quote, pc.replace_substring(cells, '"', '""'), quote, "")

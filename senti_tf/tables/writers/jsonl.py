@@ -24,7 +24,7 @@ def write_jsonl(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
         parts = [opening]
         for name, column in zip(table.column_names, table.columns, strict=True):
             parts += [f"{as_json(name)}: ", _values(column), ", "]
-        lines = join_rows([*parts[:-1], "}\n"]).to_pybytes()
+        lines = join_rows([*parts[:-1], "}"])
         for character in _LINE_BREAKS:
             lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
         file.write(lines)

@@ -6,11 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 
-def concatenate(*parts: pa.Array | str) -> pa.Array:
-    return pc.binary_join_element_wise(*parts, "", null_handling="replace")
-
-
-def join_rows(parts: Sequence[pa.Array | str]) -> pa.Buffer:
-    """Every row's parts, row after row, as UTF-8. Null counts as empty."""
-    rows = concatenate(*parts)
-    return pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer()
+def join_rows(parts: Sequence[pa.Array | str], separator: str = "") -> bytes:
+    """A line of each row's parts, as UTF-8. Null counts as empty."""
+    rows = pc.binary_join_element_wise(*parts, separator, null_handling="replace")
+    lines = pa.ListArray.from_arrays([0, len(rows) + 1], pa.concat_arrays([rows, pa.array([""])]))
+    return pc.binary_join(lines, "\n")[0].as_buffer().to_pybytes()
