@@ -23,7 +23,7 @@ _TAKEN_NAMES = {
     *Encoded._fields,
     *("ensemble", "vote", "topic_vector", "text", "topic", "encode", "pack", "softmax"),
     *("model", "blueprint", "topics", "val", "vocabulary"),
-    *("gold", "kinds"),
+    *("gold", "kinds", "file", "allow_pickle"),  # the last two are arguments of `np.savez`
 }
 
 

@@ -9,32 +9,38 @@ import inspect
 import json
 import secrets
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from senti_tf.stages import function_contents
+
 _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy", "scipy", "pyarrow")
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
-_sources: dict[Path, tuple[object, bytes]] = {}  # by file: its module's spec, and its contents
+_sources: dict[Path, tuple[object, bytes]] = {}  # by file: which load of it, and its contents
 
 
 def of_value(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def of_path(path: Path) -> str:
+def of_path(path: Path, of_file: Callable[[Path], str] | None = None) -> str:
+    """Of a file or a whole folder. `of_file` can stand in for reading a file again."""
     if path.is_dir():
-        return of_value({child.name: of_path(child) for child in path.iterdir()})
+        return of_value({child.name: of_path(child, of_file) for child in path.iterdir()})
+    if of_file:
+        return of_file(path)
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
-def of_code(functions: Iterable[Callable[..., Any]]) -> dict[str, str]:
-    """A hash for each function's module and all that it imports, however indirectly.
+def of_code(functions: Sequence[Callable[..., Any]]) -> dict[str, str]:
+    """A hash for the functions, and for each module that they are in or import, however indirectly.
 
     Installed libraries are not followed; the versions of the main ones stand for them.
     """
-    hashes = dict(_library_versions())
+    _note_loaded_package()
+    hashes: dict[str, str] = {}
     waiting = [_home_of(function) for function in functions]
     own_packages = {"senti_tf", *(module.partition(".")[0] for module, _ in waiting)}
     while waiting:
@@ -51,7 +57,20 @@ def of_code(functions: Iterable[Callable[..., Any]]) -> dict[str, str]:
         for name in _imports(source, package):
             if name not in hashes and (found := _file_of(name, own_packages)):
                 waiting.append((name, found))
-    return hashes
+    outside = {"__main__", *(name for name in hashes if not _is_in_package(name))}
+    contents = sorted(function_contents.digest(function, outside) for function in functions)
+    return hashes | _library_versions() | {"of the function itself": of_value(contents)}
+
+
+def _is_in_package(module: str) -> bool:
+    return module.partition(".")[0] == "senti_tf"
+
+
+def _note_loaded_package() -> None:
+    """Reads later stages' code now, so that an edit during the run is not taken for what ran."""
+    for module in filter(_is_in_package, list(sys.modules)):
+        if (file := Path(getattr(sys.modules[module], "__file__", None) or "")).is_file():
+            _source_as_loaded(module, file)
 
 
 @functools.cache
@@ -71,9 +90,12 @@ def _home_of(function: Any) -> tuple[str, Path]:
 
 def _source_as_loaded(module: str, file: Path) -> bytes:
     """An edit made while Python runs counts only once the module is loaded again."""
-    spec = getattr(sys.modules.get(module), "__spec__", None)
-    if spec is None or file not in _sources or _sources[file][0] is not spec:
-        _sources[file] = spec, file.read_bytes()
+    loaded = sys.modules.get(module)
+    load = (
+        getattr(loaded, "__spec__", None) or loaded
+    )  # each reload makes a spec; a script has none
+    if load is None or file not in _sources or _sources[file][0] is not load:
+        _sources[file] = load, file.read_bytes()
     return _sources[file][1]
 
 

@@ -57,19 +57,26 @@ class Stage:
 class Runner:
     def __init__(self, run_dir: Path, config: Config) -> None:
         self._run_dir, self._config = run_dir, config
-        self._hashes: dict[Path, str] = {}
+        self._hashes: dict[tuple[Path, int, int], str] = {}
 
     def fingerprint(self, path: Path) -> str:
-        if path not in self._hashes:
-            self._hashes[path] = fingerprints.of_path(path)
-        return self._hashes[path]
+        return fingerprints.of_path(path, self._of_file)
+
+    def _of_file(self, file: Path) -> str:
+        """Many stages take the same file, so it is read again only after a write."""
+        status = file.stat()
+        version = file, status.st_mtime_ns, status.st_size
+        if version not in self._hashes:
+            self._hashes[version] = fingerprints.of_path(file)
+        return self._hashes[version]
 
     def run(self, stage: Stage) -> Path:
         """Returns the stage's output folder, which appears by rename and never changes."""
         settings = self._config.slice(*stage.config_groups)
         causes = {
             "input": {name: self.fingerprint(path) for name, path in stage.inputs.items()},
-            "setting": {**settings, **stage.options},
+            "setting": settings,
+            "option": dict(stage.options),
             "code": fingerprints.of_code([stage.run, *stage.also_runs]),
         }
         home = self._run_dir / "stages" / stage.name
@@ -123,8 +130,8 @@ def _reason(last_record: Path, causes: Mapping[str, Mapping[str, Any]]) -> str:
     changed = [
         f"{kind} {name}"
         for kind in now
-        for name in sorted(now[kind].keys() | before[kind].keys())
-        if now[kind].get(name) != before[kind].get(name)
+        for name in sorted(now[kind].keys() | before.get(kind, {}).keys())
+        if now[kind].get(name) != before.get(kind, {}).get(name)
     ]
     if len(changed) > 4:
         changed[3:] = [f"{len(changed) - 3} more"]

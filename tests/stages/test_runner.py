@@ -1,6 +1,7 @@
 import errno
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,23 @@ def test_a_full_disk_is_reported_and_publishes_nothing(tmp_path):
     assert raised.value.errno == errno.ENOSPC
     output = runner.run(Stage("S", lambda job: (job.output / "whole").touch(), [], {}))
     assert sorted(path.name for path in output.iterdir()) == ["logs", "whole"]
+
+
+def test_one_runner_notices_that_an_input_was_written_again(tmp_path):
+    def copy(job):
+        shutil.copytree(job.inputs["folder"], job.output / "copy")
+
+    runner, folder = Runner(tmp_path, Config()), tmp_path / "folder"
+    folder.mkdir()
+    for text in ("old", "newer"):
+        (folder / "rows").write_text(text)
+        output = runner.run(Stage("S", copy, [], {"folder": folder}))
+        assert (output / "copy/rows").read_text() == text
+
+
+def test_an_option_does_not_hide_a_setting_of_its_name(tmp_path):
+    stage = Stage("S", lambda job: None, ["seed"], {}, {"seed": 7})
+    assert len({Runner(tmp_path, Config(seed=seed)).run(stage) for seed in (1, 2, 1)}) == 2
 
 
 def test_a_second_run_on_one_folder_is_refused(tmp_path):
