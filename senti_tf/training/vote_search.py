@@ -106,6 +106,12 @@ def _with_class_bias(rows: ValidationRows, vote: Vote) -> Vote:
 def calibrated_vote(rows: ValidationRows, iterations: int, seed: int) -> Vote:
     """Fits shares, temperatures and class biases together, for the lowest log loss."""
     _, members, classes = rows.logits.shape
+    present, gold = np.unique(rows.gold, return_inverse=True)
+    if 1 < len(present) < classes:  # or the biases would learn never to choose the absent class
+        among_present = rows._replace(logits=rows.logits[:, :, present], gold=gold)
+        vote, bias = calibrated_vote(among_present, iterations, seed), np.zeros(classes, np.float32)
+        bias[present] = vote.bias
+        return vote._replace(bias=bias)
     start, sizes = _starting_temperatures(rows), [members, members, 1, classes]
 
     def as_vote(free: tf.Tensor) -> Vote:

@@ -44,6 +44,13 @@ def test_calibrated_vote_undoes_overconfidence(members):
     assert calibration_error(gold, exported(logits, vote)) < 0.05
 
 
+def test_calibrated_vote_still_chooses_a_class_that_validation_lacks(members):
+    two_classes = vote_search.ValidationRows(*(part[members.gold != 1] for part in members))
+    vote = vote_search.calibrated_vote(two_classes, iterations=1, seed=1)
+    chosen = exported(members.logits, vote).argmax(axis=1)
+    assert np.mean(chosen == 1) == pytest.approx(1 / 3, abs=0.05)
+
+
 def test_tempered_vote_has_the_least_log_loss_by_numpys_reckoning(members):
     logits, gold, _ = members
     weights = np.array([2.0, 0.5, 1.0])[gold]
