@@ -102,7 +102,8 @@ class Runner:
         self._show_logs(stage, job.logs)
         started = time.monotonic()
         try:
-            stage.run(job)
+            with _keeping_root_logger_unconfigured():
+                stage.run(job)
         except tf.errors.OpError as error:
             if os.strerror(errno.ENOSPC) in error.message:
                 raise OSError(errno.ENOSPC, error.message, str(self._run_dir)) from error
@@ -121,6 +122,16 @@ class Runner:
             shown.symlink_to(os.path.relpath(logs, shown.parent), target_is_directory=True)
         except OSError:  # Windows makes links only with a privilege, and some drives never do.
             shutil.copytree(logs, shown)
+
+
+@contextlib.contextmanager
+def _keeping_root_logger_unconfigured() -> Iterator[None]:
+    """TensorFlow calls `logging.basicConfig` if it finds no handler, which voids a later call."""
+    with contextlib.ExitStack() as afterwards:
+        if not logging.root.handlers and (fallback := logging.lastResort):
+            logging.root.addHandler(fallback)
+            afterwards.callback(logging.root.removeHandler, fallback)
+        yield
 
 
 def _reason(last_record: Path, causes: Mapping[str, Mapping[str, Any]]) -> str:

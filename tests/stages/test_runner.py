@@ -1,4 +1,5 @@
 import errno
+import logging
 import os
 import re
 import shutil
@@ -47,6 +48,16 @@ def test_one_runner_notices_that_an_input_was_written_again(tmp_path):
 def test_an_option_does_not_hide_a_setting_of_its_name(tmp_path):
     stage = Stage("S", lambda job: None, ["seed"], {}, {"seed": 7})
     assert len({Runner(tmp_path, Config(seed=seed)).run(stage) for seed in (1, 2, 1)}) == 2
+
+
+def test_saving_a_model_leaves_logging_for_the_caller_to_set_up(tmp_path, monkeypatch):
+    def save(job):
+        tf.saved_model.save(tf.Module(), str(job.output / "model"))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(logging.root, "handlers", [])
+        Runner(tmp_path, Config()).run(Stage("S", save, [], {}))
+        assert logging.root.handlers == []
 
 
 def test_a_second_run_on_one_folder_is_refused(tmp_path):
