@@ -83,7 +83,7 @@ setup(
             "pytest-xdist",
             "selenium",
         ],
-        "lint": ["import-linter", "mypy", "ruff"],
+        "lint": ["import-linter>=2.6", "mypy", "ruff"],
     },
     entry_points={"console_scripts": ["senti-tf = senti_tf.cli.main:main"]},
 )
