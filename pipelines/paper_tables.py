@@ -66,7 +66,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.stages.wiring import Pipeline
 
     def one_run(task: str, variant: str, seed: int) -> comparison.Run:
-        run_dir = Path(flags.run_dir, f"seed-{seed}")
+        run_dir = Path(flags.run_dir, f"seed-{seed}").expanduser()
         with exclusive(run_dir):
             candidate = Pipeline(_request(flags, task, variant, seed), run_dir).run()
         return comparison.score_run(candidate, METRICS[task])
