@@ -12,6 +12,8 @@ import emoji
 import torch
 import transformers
 
+from pipelines.teaching.spans import mention_span
+
 MAX_PIECES = 96
 # Without instructions for it, bfloat16 is tens of times slower than float32.
 HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16", "bf16"]))
@@ -66,12 +68,8 @@ class Teacher(torch.nn.Module):
             return_tensors="pt",
         )
         starts, ends = batch.pop("offset_mapping").unbind(-1)
-        found = [
-            text.lower().find(topic.lower()) for text, topic in zip(texts, topics, strict=True)
-        ]
-        first = torch.tensor(found)[:, None]
-        last = first + torch.tensor([len(topic) for topic in topics])[:, None]
-        inside = ((first >= 0) & (ends > first) & (starts < last))[..., None]
+        first, last = torch.tensor(list(map(mention_span, texts, topics))).split(1, dim=1)
+        inside = ((ends > first) & (starts < last))[..., None]
 
         output = self.classifier(**batch, output_hidden_states=True)
         states = output.hidden_states[-1]
