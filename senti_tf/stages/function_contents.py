@@ -20,6 +20,7 @@ def digest(function: Any, own_modules: Collection[str]) -> str:
     """
     hashed, waiting = hashlib.sha256(), [function]
     seen: dict[int, tuple[int, Any]] = {}  # holds each value, so that no other can take its id
+    parts: list[Any]
     while waiting:
         value = waiting.pop()
         if id(value) in seen:
@@ -66,13 +67,14 @@ def _taken_apart(value: Any, own_modules: Collection[str]) -> tuple[str, list[An
 def _definition(value: Any) -> list[Any]:
     if isinstance(value, type):
         return [*value.__bases__, *filter(inspect.isfunction, vars(value).values())]
-    function = inspect.unwrap(value, stop=lambda outer: not inspect.isfunction(outer.__wrapped__))
-    read = {name: function.__globals__.get(name) for name in _global_names(function.__code__)}
+    if hasattr(value, "__wrapped__") and value.__globals__.get("__name__") != value.__module__:
+        return [value.__wrapped__]  # a decorator from elsewhere has taken the function's name
+    read = {name: value.__globals__.get(name) for name in _global_names(value.__code__)}
     closure = []
-    for cell in function.__closure__ or ():
+    for cell in value.__closure__ or ():
         with contextlib.suppress(ValueError):  # a variable that has no value yet
             closure.append(cell.cell_contents)
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, closure, read]
+    return [value.__code__, value.__defaults__, value.__kwdefaults__, closure, read]
 
 
 def _global_names(code: types.CodeType) -> Iterator[str]:

@@ -1,3 +1,4 @@
+import contextlib
 import importlib
 import os
 import subprocess
@@ -106,6 +107,7 @@ class Body:
         lambda n: partial(sized, units=np.arange(5_000) == 2_000 + n),
         lambda n: lambda words, units=n: units,
         enclosing,
+        lambda n: contextlib.contextmanager(enclosing(n)),
         Body,
         lambda n: Body(Config(seed=n)).__call__,
     ],
