@@ -36,8 +36,8 @@ def write_result_table(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
             )
         for row, text in zip(rows, scored.batch.texts.to_pylist(), strict=True):
             cells = _cells(row)
-            colours = dict.fromkeys(("sentiment", "score"), _COLOURS.get(row["sentiment"]))
-            colours["known"] = _YELLOW if row["sentiment"] and row["known"] < LITTLE_KNOWN else None
+            colours = dict.fromkeys(("sentiment", "score"), _COLOURS.get(row["sentiment"], 0))
+            colours["known"] = _YELLOW if row["sentiment"] and row["known"] < LITTLE_KNOWN else 0
             start = [paint(cells.get(n, "").ljust(widths[n]), colours.get(n)) for n in widths]
             first, *rest = wrap(_shown(text, row["truncated"])) or [""]
             rest += [

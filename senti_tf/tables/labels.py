@@ -23,9 +23,9 @@ _SCALES = (
     ({"4"}, {"0": 0, "2": 1, "4": 2}),
 )
 _RATINGS = {
-    f"{stars}{unit}": SENTIMENTS[(stars > 2) + (stars > 3)]
-    for stars in range(1, 6)
-    for unit in ("", " star", " stars")
+    spelling: SENTIMENTS[(stars > 2) + (stars > 3)]
+    for stars, word in enumerate(("one", "two", "three", "four", "five"), 1)
+    for spelling in (str(stars), f"{stars} star", f"{stars} stars", word)
 }
 _MISSING = {"nan", "null", "n/a", "#n/a"}
 _INTEGER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?(?:e\+0+)?")

@@ -21,8 +21,9 @@ class ScoredBatch:
         taken = [name.partition(".")[0] for name in self.batch.cells.column_names]
         return self.results.rename_columns(added_names(self.results.column_names, taken))
 
-    def joined(self) -> pa.Table:
+    def joined(self, keep_structs: bool = False) -> pa.Table:
         """The input's columns, then the results."""
-        cells = self.batch.cells if self.batch.nested is None else self.batch.nested
+        nested = self.batch.nested if keep_structs else None
+        cells = self.batch.cells if nested is None else nested
         added = self.added()
         return pa.table(cells.columns + added.columns, cells.column_names + added.column_names)

@@ -112,6 +112,13 @@ def test_parquet_keeps_its_types(run_cli, typed, tmp_path):
     assert after["sentiment"].to_pylist() == ["positive", None]
 
 
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet", "xlsx"])
+def test_a_text_inside_a_struct_is_found_again(run_cli, tmp_path, format):
+    pq.write_table(pa.table({"post": [{"n": 1, "text": "good"}]}), tmp_path / "in.parquet")
+    run_cli("predict", tmp_path / "in.parquet", f"--output={tmp_path / 'out'}.{format}")
+    assert open_table(tmp_path / f"out.{format}").text_column == "post.text"
+
+
 def test_typed_cells_become_strict_json(run_cli, typed):
     first = run_cli("predict", typed, "--format=jsonl").out.splitlines()[0]
     assert list(json.loads(first).values())[:5] == [

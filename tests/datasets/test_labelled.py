@@ -94,6 +94,10 @@ def test_stars_are_mapped_when_asked_and_suggested_until_then(saved, labelled):
     path = saved("a.csv", "text,label,Rating\n" + "".join(f"a,x,{n}.0\n" for n in range(1, 6)))
     found = [row.label for row in open_labelled(path, ReadOptions(labels="stars"))]
     assert found == ["negative", *THREE, "positive"]
+    in_words = saved("c.csv", "text,starRating\na,FIVE\n")
+    assert [row.label for row in open_labelled(in_words, ReadOptions(labels="stars"))] == [
+        "positive"
+    ]
     with pytest.raises(UserError, match="--labels=stars"):
         require_classes(labelled([5, 1, 3]), THREE)
     with pytest.raises(UserError, match="--labels=stars"):

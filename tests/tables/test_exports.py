@@ -16,7 +16,7 @@ from senti_tf.datasets.labelled import open_labelled
 from senti_tf.errors import UserError
 from senti_tf.tables.in_memory import as_source
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.readers import decoding
+from senti_tf.tables.readers import decoding, json_paths
 from senti_tf.tables.table import open_table
 
 TEXTS = ["Loved the harbour walk", "The ferry was cancelled again", "The market opens at nine"]
@@ -164,6 +164,16 @@ def test_rows_may_lie_under_their_ids(saved):
         texts(path)
     assert texts(path, records="posts") == TEXTS
     assert texts(saved("c.json", json.dumps({"text": OTHER[0], "replies": posts}))) == OTHER[:1]
+    answers = json.dumps({"Q1": OTHER[0], "Q2": OTHER[1]})
+    assert texts(saved("d.jsonl", answers), text_column="Q2") == OTHER[1:2]
+
+
+def test_many_ids_do_not_hide_the_texts_after_them(saved, monkeypatch):
+    monkeypatch.setattr(json_paths, "MAX_KEYS", 3)
+    frame = pd.DataFrame({"user": ["a", "b", "c"], "text": TEXTS})
+    assert texts(saved("a.json", frame.to_json())) == TEXTS
+    users = {f"u{n}": {"bio": OTHER[0]} for n in range(20)}
+    assert texts(saved("b.json", json.dumps({"users": users, "posts": TEXTS}))) == TEXTS
 
 
 def test_messengers_emoji_are_mended(saved):

@@ -89,11 +89,10 @@ def _messenger(message: Record) -> Record:
 _DERIVED = {"annotations": _label_studio, "text_entities": _telegram, "timestamp_ms": _messenger}
 
 
-def with_derived_cells(record: Record) -> Record:
-    for key in _DERIVED:
-        if key in record:
-            record = record | _DERIVED[key](record)
-    return record
+def with_derived_cells(records: list[Record]) -> list[Record]:
+    for key, derive in _DERIVED.items():
+        records = [record | derive(record) if key in record else record for record in records]
+    return records
 
 
 def _at(value: Any, *keys: str) -> Any:

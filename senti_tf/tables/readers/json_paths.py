@@ -52,9 +52,10 @@ class Outline:
             if event == "string" and value:
                 if field := self._fields.get(path):
                     field.count += 1
-                elif len(self._fields) < MAX_KEYS:
+                # Fields under ids may be countless, and must not crowd out lists and prose.
+                elif len(self._fields) < MAX_KEYS * (1 + _is_prose(value) + 2 * ("item" in path)):
                     field = self._fields[path] = _Field(1)
-                if field and len(field.prose) < 2 and " " in value and count_words(value) > 2:
+                if field and len(field.prose) < 2 and _is_prose(value):
                     field.prose.add(value)
             elif len(path) > _MAX_PATH:
                 raise UserError(f"{self._file}: the JSON is nested too deeply. Flatten it.")
@@ -63,16 +64,16 @@ class Outline:
             elif event == "start_map" and not path:
                 self._top_objects += 1
 
-    def is_keyed(self) -> bool:
+    def is_keyed(self, asked: str | None) -> bool:
         """Whether the file is one object, with its texts under ids rather than in a list."""
         keyed = {
             path
             for path in self._fields
             if any(map(_ID.fullmatch, path.split("."))) and self._lists_around(f"{path}.") == [""]
         }
-        others = (_rank(path, self._fields[path], "") for path in self._fields.keys() - keyed)
-        has_prose = any(self._fields[path].prose for path in keyed)
-        return self._top_objects == 1 and has_prose and not any(rank.is_sure for rank in others)
+        others = [_rank(path, self._fields[path], "") for path in self._fields.keys() - keyed]
+        is_row = asked in self._fields or any(r.is_sure or r.is_text_of_top_level for r in others)
+        return self._top_objects == 1 and not is_row and any(self._fields[p].prose for p in keyed)
 
     def rows_path(self, options: ReadOptions) -> str:
         """The outermost list that has the best texts."""
@@ -150,6 +151,10 @@ def _error(file: str, problem: str, paths: Iterable[str]) -> UserError:
 
 def shown(path: str) -> str:
     return ".".join(key for key in path.split(".") if key != "item") or "."
+
+
+def _is_prose(value: str) -> bool:
+    return " " in value and count_words(value) > 2
 
 
 def _rank(name: str, field: _Field, items: str, asked: str | None = None) -> _Rank:

@@ -49,7 +49,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
         for line in file.head.split("\n", _OUTLINE_LINES)[:_OUTLINE_LINES]:
             with contextlib.suppress(ijson.JSONError, UnicodeError):  # Reading it will say why.
                 outline.add(ijson.parse(_strict(line), buf_size=_PIECE))
-    is_keyed = outline.is_keyed()
+    is_keyed = outline.is_keyed(options.text_column)
     path = "" if is_keyed else outline.rows_path(options)
     whole = outline.responses_path(path) if is_document else ""
 
@@ -63,7 +63,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
 
     shape, count = Shape(), 0
     for block in entries():
-        shape.add([exports.with_derived_cells(record) for _, _, record in block])
+        shape.add(exports.with_derived_cells([record for _, _, record in block]))
         count += len(block)
     schema = shape.table([]).schema
     has_long_tweets = any(map(exports.LONG_TWEET.match, schema.names))
@@ -72,7 +72,7 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
         for block in entries():
             records = [record for _, _, record in block]
             yield Rows(
-                shape.table(list(map(exports.with_derived_cells, records))),
+                shape.table(exports.with_derived_cells(records)),
                 [line for line, _, _ in block],
                 text_array([written or as_json(record) for _, written, record in block]),
                 full_texts=text_array([*map(exports.whole_tweet, records)])

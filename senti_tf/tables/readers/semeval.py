@@ -1,5 +1,7 @@
 """SemEval's two layouts: tab-separated, no header, `id, [topic,] label, text`."""
 
+import functools
+import json
 import re
 from collections.abc import Sequence
 
@@ -27,13 +29,8 @@ def without_date(cells: Sequence[str]) -> list[str]:
 
 def unescape(texts: pa.Array) -> pa.Array:
     """The 2013 and 2015 files spell some characters as JSON does: \\u002c for a comma."""
-    return text_array([text and _ESCAPE.sub(_unescaped, text) for text in texts.to_pylist()])
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    if escape[0] == '\\"':
-        return '"'
-    return bytes.fromhex(escape[0].replace("\\u", "")).decode("utf-16-be", "replace")
+    decode = functools.partial(_ESCAPE.sub, lambda escape: json.loads(f'"{escape[0]}"'))
+    return text_array([text and decode(text) for text in texts.to_pylist()])
 
 
 def _fits(row: Sequence[str], width: int) -> bool:

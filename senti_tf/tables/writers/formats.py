@@ -17,7 +17,7 @@ def write_batches(
     elif format == "parquet":
         import pyarrow.parquet
 
-        first = next(tables := (batch.joined() for batch in batches))
+        first = next(tables := (batch.joined(keep_structs=True) for batch in batches))
         with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
             for table in itertools.chain([first], tables):
                 writer.write_table(table)

@@ -18,7 +18,7 @@ _LINE_BREAKS = "\x85\u2028\u2029"
 def write_jsonl(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
     for scored in batches:
         if scored.batch.json_lines is None:
-            opening, table = "{", scored.joined()
+            opening, table = "{", scored.joined(keep_structs=True)
         else:
             opening, table = _reopened(scored.batch.json_lines), scored.added()
         parts = [opening]
