@@ -50,9 +50,11 @@ def write_result_table(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
 
 def _widths(names: list[str], rows: list[dict[str, Any]]) -> dict[str, int]:
     classes = [name[2:] for name in names if name.startswith("p_")]
-    topic = min(40, max([5, *(len(_cells(row)["topic"]) for row in rows if row.get("topic"))]))
-    widths = {"sentiment": max(9, *map(len, classes)), "score": 5, "probability": 11, "known": 5}
-    return {n: w for n, w in (widths | {"topic": topic}).items() if n in (*names, "probability")}
+    cells = list(map(_cells, rows))
+    label = max(map(len, ["sentiment", *classes, *(row.get("sentiment", "") for row in cells)]))
+    topic = min(40, max(map(len, ["topic", *(row["topic"] for row in cells)])))
+    widths = {"sentiment": label, "score": 5, "probability": 11, "known": 5, "topic": topic}
+    return {n: w for n, w in widths.items() if n in (*names, "probability")}
 
 
 def _cells(row: dict[str, Any]) -> dict[str, str]:
