@@ -12,10 +12,11 @@ import torch
 import transformers
 
 from benchmarks.timing import Scorer, seconds
-from pipelines.teaching.network import HAS_BFLOAT16, MAX_PIECES, readable
+from pipelines.teaching.network import HAS_BFLOAT16, readable
 from senti_tf.atomic import atomic_output
 
 _BATCH_SIZE = 32
+_MAX_PIECES = 96
 _INPUTS = ["input_ids", "attention_mask"]
 
 
@@ -73,7 +74,7 @@ def _scorer(folder: str, logits: Callable[[dict[str, np.ndarray]], np.ndarray]) 
 
     def score(texts: list[str]) -> list[str]:
         ids = tokenizer(
-            list(map(readable, texts)), truncation=True, max_length=MAX_PIECES
+            list(map(readable, texts)), truncation=True, max_length=_MAX_PIECES
         ).input_ids
         order = np.argsort([len(pieces) for pieces in ids])
         best = np.zeros(len(texts), int)

@@ -2,8 +2,9 @@
 
 Usage: python -m pipelines.teacher FILE... --teacher=NAME --output=labels.jsonl.gz [--fine_tune=F,F]
 
-Without --fine_tune, --teacher is a sentiment classifier, used as it is. With it, --teacher is an
-encoder, which learns from those labelled files first. A rerun goes on where it stopped.
+Without --fine_tune, --teacher is a sentiment classifier; where its classes have names such as
+LABEL_0, --labels says what they mean. With --fine_tune, --teacher is an encoder, which learns from
+those labelled files first. A rerun goes on where it stopped.
 """
 
 import itertools
@@ -34,7 +35,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     if not arguments or not flags.output.endswith(".jsonl.gz"):
         raise UserError("Name the files of texts, and an --output that ends in .jsonl.gz.")
-    require_extra("teacher", "torch", "transformers", "emoji")
+    require_extra("teacher", "torch", "transformers")
     from pipelines.teaching import fine_tune, labelling, transfer
     from senti_tf.datasets import labelled
     from senti_tf.inference.batch_scoring import settle_training_topics
@@ -57,7 +58,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
             fine_tune.fine_tune(teacher, gold, classes, folder, flags.seed)
         teacher = str(folder)
     rows = transfer.with_topics(texts, flags.seed) if has_topics else ((text, "") for text in texts)
-    labelling.label(teacher, rows, output)
+    labelling.label(teacher, rows, output, options.labels)
 
 
 if __name__ == "__main__":

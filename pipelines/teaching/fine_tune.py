@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import logging
 import random
 import re
 from collections.abc import Iterable, Sequence
@@ -17,9 +18,11 @@ from pipelines.teaching.network import HAS_BFLOAT16, Teacher, readable
 
 BATCH_SIZE = 32
 LEARNING_RATE = 4e-5
+_MOST_PIECES = 256  # A batch of longer texts would need gigabytes for its gradients.
 _NO_LABEL = -100
 # Leaving the lowest four layers alone saves a fifth of the work.
 _FROZEN = re.compile(r"embeddings\.|layer\.[0-3]\.")
+_log = logging.getLogger(__name__)
 
 
 @dataclasses.dataclass
@@ -67,6 +70,13 @@ def fine_tune(
     tweets = _merge(rows)
     shuffler.shuffle(tweets)
     lengths = teacher.count_pieces([tweet.text for tweet in tweets])
+    teacher.most_pieces = min(teacher.most_pieces, _MOST_PIECES)
+    if long := sum(length > teacher.most_pieces for length in lengths):
+        _log.warning(
+            "The teacher learns from only the first %d word pieces of %s long text(s).",
+            teacher.most_pieces,
+            f"{long:,}",
+        )
     tweets = [tweets[row] for row in sorted(range(len(tweets)), key=lengths.__getitem__)]
     batches = [tweets[start : start + BATCH_SIZE] for start in range(0, len(tweets), BATCH_SIZE)]
     shuffler.shuffle(batches)

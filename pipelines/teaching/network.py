@@ -12,9 +12,11 @@ import emoji
 import torch
 import transformers
 
+from pipelines.teaching.passages import passages
 from pipelines.teaching.spans import mention_span
 
-MAX_PIECES = 96
+_MOST_PIECES = 512  # Attention takes time and memory by the square of this.
+_SPARE_PIECES = 8  # for the marks at both ends, and for words that split otherwise after a cut
 # Without instructions for it, bfloat16 is tens of times slower than float32.
 HAS_BFLOAT16 = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16", "bf16"]))
 _TOPIC_HEAD = "topic_head.pt"
@@ -50,7 +52,10 @@ class Teacher(torch.nn.Module):
             source, **settings
         )
         config = self.classifier.config
-        self.classes = [config.id2label[index].lower() for index in range(config.num_labels)]
+        self.classes = [config.id2label[index] for index in range(config.num_labels)]
+        # RoBERTa keeps two of its positions for padding.
+        positions = getattr(config, "max_position_embeddings", _MOST_PIECES + 2) - 2
+        self.most_pieces = min(_MOST_PIECES, self.tokenizer.model_max_length, positions)
         saved_head = Path(source, _TOPIC_HEAD)
         self.knows_topics = bool(classes) or saved_head.exists()
         self.topic_head = torch.nn.Linear(2 * config.hidden_size, config.num_labels)
@@ -58,12 +63,12 @@ class Teacher(torch.nn.Module):
             self.topic_head.load_state_dict(torch.load(saved_head, weights_only=True))
 
     def forward(self, texts: Sequence[str], topics: Sequence[str]) -> tuple[Any, Any]:
-        """Returns overall and topic logits, each float32 [batch, classes]."""
+        """Returns overall and topic logits, each float32 [batch, classes]. Reads `most_pieces`."""
         batch = self.tokenizer(
             list(texts),
             padding=True,
             truncation=True,
-            max_length=MAX_PIECES,
+            max_length=self.most_pieces,
             return_offsets_mapping=True,
             return_tensors="pt",
         )
@@ -79,6 +84,16 @@ class Teacher(torch.nn.Module):
 
     def count_pieces(self, texts: Sequence[str]) -> list[int]:
         return [len(ids) for ids in self.tokenizer(list(texts), verbose=False)["input_ids"]]
+
+    def passages(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text, whole if it fits and else in parts that do."""
+        pieces = self.tokenizer(
+            list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
+        )
+        return [
+            passages(text, [start for start, _ in spans], self.most_pieces - _SPARE_PIECES)
+            for text, spans in zip(texts, pieces["offset_mapping"], strict=True)
+        ]
 
     def save(self, folder: Path) -> None:
         self.classifier.save_pretrained(folder)
