@@ -10,7 +10,8 @@ EXTRAS = {
     "serve": ["aiohttp>=3.14", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
     "sklearn": ["scikit-learn>=1.6"],
-    "teacher": ["torch>=2.13", "transformers>=5", "emoji>=2"],
+    "teacher": ["torch>=2.13", "transformers>=5"],
+    "languages": ["wordfreq==3.1.1", "scikit-learn>=1.6"],
 }
 
 setup(
@@ -25,13 +26,14 @@ setup(
     packages=[*find_packages(include=["senti_tf*"]), "senti_tf.saved_models"],
     package_dir={"senti_tf.saved_models": "saved_models"},
     package_data={
-        "": ["*.html", "*.css", "*.js", "templates/*"],
+        "": ["*.html", "*.css", "*.js", "*.npz", "templates/*"],
         "senti_tf.saved_models": ["*/*/*.pb", "*/*/*/*"],
     },
     install_requires=[
         "absl-py>=2",
         "backports.zstd>=1",
         "charset-normalizer>=3",
+        "emoji>=2",
         "filelock>=3.13",
         "gensim>=4.4",
         "ijson>=3.3",

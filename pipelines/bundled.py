@@ -69,7 +69,7 @@ def prepare(data: Path, embeddings: Path, work: Path) -> dict[str, Any]:
     """Writes the gold and soft-label files, and returns a `Request`'s sources."""
     train, val, held_out = protocol.split_2017(data / "semeval")
     if not all((work / f"{part}.jsonl.gz").exists() for part in _TAUGHT):
-        require_extra("teacher", "torch", "transformers", "emoji")
+        require_extra("teacher", "torch", "transformers")
         from pipelines.teaching import corpus, fine_tune, labelling
 
         if not (work / "teacher").exists():

@@ -34,14 +34,17 @@ _HOMES = {
 }
 
 
-def load(model: str | Path = "default", threads: int | None = None) -> Predictor:
+def load(
+    model: str | Path = "default", threads: int | None = None, any_language: bool = False
+) -> Predictor:
     """Opens "default", "fast", or a folder that `train` wrote.
 
     It works on `threads` threads: by default, one for each CPU that the process may use.
+    With `any_language`, it answers even for texts in a language that it has not learnt.
     """
     from senti_tf.inference.predictor import Predictor
 
-    return Predictor(model, threads)
+    return Predictor(model, threads, any_language)
 
 
 def __getattr__(name: str) -> Any:

@@ -37,7 +37,7 @@ class Config:
     val_share: float = _field(0.12, "examples", "Share of rows held out when there is no --val.", low=0.01, high=0.5)
     distant_size: int = _field(200_000, "examples", "Distant texts to sample, evenly by class.", low=2)
 
-    modern_text: bool = _field(False, "text", "Fold case, split hashtags and respell unknown words.", architecture=True)
+    modern_text: bool = _field(False, "text", "Read markup, fold case, respell unknown words and withhold other languages.", architecture=True)
     mark_mentions: bool = _field(False, "text", "Tell each word how far it is from the topic's mention.", architecture=True)
     embedding_dim: int = _field(300, "embedding", "Size of a word's vector; larger pretrained ones are projected.", low=1, architecture=True)
     topic_dim: int = _field(300, "embedding", "Size of the frozen topic vector; 0 leaves it out.", architecture=True)

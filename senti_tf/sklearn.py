@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,6 +37,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         labels: What your labels mean, as in `{0: "negative", 1: "positive"}`.
         settings: Further keywords of `senti_tf.train`, as in `{"epochs": 4}`.
         threads: As in `senti_tf.load`.
+        any_language: If false, a text in another language is not read. A classifier has to answer,
+            so it gets the classes' shares of the labels given to `fit`, and there is a warning.
     """
 
     def __init__(
@@ -46,12 +49,14 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         labels: Mapping[Any, str] | None = None,
         settings: Mapping[str, Any] | None = None,
         threads: int | None = None,
+        any_language: bool = False,
     ) -> None:
         self.model = model
         self.fine_tune = fine_tune
         self.labels = labels
         self.settings = settings
         self.threads = threads
+        self.any_language = any_language
 
     @property
     def classes_(self) -> NDArray[Any]:
@@ -75,18 +80,27 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
                 "set fine_tune=True."
             )
         self.labels_, self.class_names_, self.model_files_ = labels, names, files
+        self.class_prior_ = np.bincount(rows) / len(rows)
         self.__dict__.pop("_opened", None)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """[texts, classes], in the order of `classes_`."""
         columns, predictor = _columns(X), self._predictor()
-        result = predictor.predict(columns["text"], columns.get("topic"))
+        result = predictor.predict(columns["text"], columns.get("topic"), any_language=True)
         if None in result.labels:
             row = result.labels.index(None)
             raise UserError(f"X[{row}] has no text. Drop such rows, or fill them in.")
         names = getattr(self, "class_names_", predictor.classes)
         chosen = result.probabilities[:, [predictor.classes.index(name) for name in names]]
+        if not self.any_language and result.other_language.any():
+            warnings.warn(
+                f"{result.other_language.sum():,} text(s) are in another language, and so get the "
+                "classes' prior probabilities. Drop them, or set any_language=True.",
+                stacklevel=2,
+            )
+            even_but_for_neutral = [1.01 if name == "neutral" else 1 for name in names]
+            chosen[result.other_language] = getattr(self, "class_prior_", even_but_for_neutral)
         return chosen / chosen.sum(axis=1, keepdims=True, dtype=np.float64)
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -53,3 +53,31 @@ def flags(settings):
         f"--{name}={','.join(map(str, value)) if isinstance(value, tuple) else value}"
         for name, value in settings.items()
     ]
+
+
+SPANISH = [
+    "El servicio fue lento y la comida llegó fría",
+    "Me encanta esta tienda, siempre me tratan muy bien",
+    "No me gusta nada la nueva versión",
+    "Llevo dos horas esperando y nadie contesta",
+    "Gracias por todo, ha sido un día perfecto",
+    "La tienda abre mañana a las nueve",
+    "El paquete todavía no ha llegado",
+    "Qué bonito es este pueblo en verano",
+]
+OTHER_LANGUAGES = [
+    *SPANISH,
+    "La livraison est en retard et personne ne répond",
+    "Das Essen war sehr gut und wir kommen gerne wieder",
+    "Non funziona mai e nessuno mi aiuta",
+    "O produto chegou quebrado e não tem troca",
+    "Yeh film bahut acchi thi yaar",
+    "Huduma yenu ni mbaya sana",
+    "Mae'r gwasanaeth yn ofnadwy heddiw",  # Welsh, which no list covers
+    "Доставка опять опоздала",
+    "太差了",
+    "iPhone很好用，我很喜欢",
+    "배송이 너무 느려요",
+    "الخدمة سيئة جدا",
+    "อาหารอร่อยมาก",
+]

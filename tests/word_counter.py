@@ -17,12 +17,15 @@ class WordCounter:
 
     path = Path("counter/1")
     members = ("counter", "optimist")
-    follows_topics = True
+    follows_topics = reads_alternatives = True
 
     def __init__(self, classes=("negative", "neutral", "positive")):
         self.classes = list(classes)
 
-    def predict(self, texts, topics=None):
+    def for_any_language(self):
+        return self
+
+    def predict(self, texts, topics=None, any_language=False):
         texts, topics = listed(texts), listed(topics)
         pairs = list(zip(texts, topics or [""] * len(texts), strict=True))
         read = [" ".join(c for c in text.split(",") if topic in c) for text, topic in pairs]
@@ -38,6 +41,7 @@ class WordCounter:
             np.array([text.isascii() for text in texts], np.float32),
             np.zeros(len(texts), bool),
             None if topics is None else np.array([topic in text for text, topic in pairs]),
+            np.zeros(len(texts), bool),
         )
 
     def predict_members(self, texts, topics=None):

@@ -49,7 +49,7 @@ class Corpus:
             group = np.argsort(np.argsort(list(map(len, texts)))) * GROUPS // len(texts)
         return cls(
             np.array([model.classes.index(label) for label in labels]),
-            model.predict(texts, topics if any(topics) else None).probabilities,
+            model.predict(texts, topics if any(topics) else None, any_language=True).probabilities,
             group,
             np.unique(topics, return_inverse=True)[1],
         )

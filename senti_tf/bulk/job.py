@@ -15,6 +15,7 @@ class BulkJob:
     patterns: tuple[str, ...]
     output: str  # a prefix
     model: str = "default"
+    any_language: bool = False
     format: str = "jsonl"
     topics: tuple[str, ...] = ()
     options: ReadOptions = DEFAULT_OPTIONS
@@ -40,4 +41,5 @@ class Shard(NamedTuple):
 class Receipt:
     scored: int = 0
     dead: int = 0
+    withheld: int = 0  # of those scored, for their language
     failure: str = ""  # why the whole file is unreadable

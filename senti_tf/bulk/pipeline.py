@@ -45,8 +45,18 @@ def run(job: BulkJob) -> Receipt:
     if all(receipt.failure for receipt in receipts):
         FileSystems.delete([shard.dead_letters for shard in shards if shard.part == 0])
         raise UserError(failures[0])
-    total = Receipt(sum(r.scored for r in receipts), sum(r.dead for r in receipts))
+    total = Receipt(
+        sum(r.scored for r in receipts),
+        sum(r.dead for r in receipts),
+        sum(r.withheld for r in receipts),
+    )
     _logger.info("Scored %s rows into %s-*.%s.", f"{total.scored:,}", job.output, job.format)
+    if total.withheld:
+        _logger.warning(
+            "%s of them are in another language, and so have empty results; --any_language would "
+            "answer.",
+            f"{total.withheld:,}",
+        )
     for failure in failures:
         _logger.warning("Left out a whole file. %s", failure)
     if total.dead:

@@ -41,7 +41,7 @@ def set_up_file_systems(job: BulkJob) -> None:
 
 def score_shard(shard: Shard, job: BulkJob) -> None:
     set_up_file_systems(job)
-    model = worker_model(job.model)
+    model = worker_model(job.model, job.any_language)
     with tempfile.TemporaryDirectory() as scratch:
         scored, dead, receipt_file = (Path(scratch, name) for name in ("scored", "dead", "receipt"))
         try:
@@ -62,7 +62,7 @@ def score_shard(shard: Shard, job: BulkJob) -> None:
 class _Scorer:
     def __init__(self, shard: Shard, job: BulkJob, letters: IO[str]) -> None:
         self._shard, self._job, self._letters = shard, job, letters
-        self._scored = self._dead = 0
+        self._scored = self._dead = self._withheld = 0
         self._bad_lines: set[int] = set()
 
     def write(self, model: "Predictor", scratch: Path, file: IO[bytes]) -> Receipt:
@@ -71,7 +71,7 @@ class _Scorer:
         if self._shard.part == 0:
             table.log_columns()
         write_batches(self._score(model, table), file, self._job.format, self._job.escape_formulas)
-        return Receipt(self._scored, self._dead)
+        return Receipt(self._scored, self._dead, self._withheld)
 
     def _open(self, scratch: Path) -> Table:
         source, options = _fetch(self._shard.path, scratch), self._job.options
@@ -90,7 +90,9 @@ class _Scorer:
         for batch in map(self._with_text, own):
             if len(batch):
                 self._scored += len(batch)
-                yield score_batch(model, batch, self._job.topics)
+                scored = score_batch(model, batch, self._job.topics)
+                self._withheld += scored.withheld() // (len(self._job.topics) or 1)
+                yield scored
         if not self._scored:  # the output still needs its header
             yield score_batch(model, table.empty_batch(), self._job.topics)
 

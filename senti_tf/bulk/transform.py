@@ -38,9 +38,10 @@ class ScoreRows(beam.PTransform):
         text_column: str | None = None,
         topic_column: str | None = None,
         topics: Sequence[str] = (),
+        any_language: bool = False,
     ) -> None:
         super().__init__()
-        self._model = str(model)
+        self._model, self._any_language = str(model), any_language
         self._options = ReadOptions(text_column=text_column, topic_column=topic_column or "none")
         self._topics = (topics,) if isinstance(topics, str) else tuple(topics)
 
@@ -49,7 +50,7 @@ class ScoreRows(beam.PTransform):
         outcomes = (
             elements
             | beam.BatchElements(min_batch_size=1024, max_batch_size=8192)
-            | beam.FlatMap(_score, self._model, self._options, self._topics)
+            | beam.FlatMap(_score, self._model, self._any_language, self._options, self._topics)
         )
         # Not tagged outputs, which Dask's runner mixes together.
         return Scored(
@@ -63,7 +64,11 @@ def _keep(outcome: _Outcome, scored: bool) -> list[_Row]:
 
 
 def _score(
-    elements: list[Any], model_name: str, options: ReadOptions, topics: Sequence[str]
+    elements: list[Any],
+    model_name: str,
+    any_language: bool,
+    options: ReadOptions,
+    topics: Sequence[str],
 ) -> Iterator[_Outcome]:
     by_columns = collections.defaultdict(list)
     for element in elements:
@@ -74,7 +79,7 @@ def _score(
         else:
             yield _dead(element, "not a string, a named tuple or a dict with string keys")
 
-    model = worker_model(model_name)
+    model = worker_model(model_name, any_language)
     for rows in by_columns.values():
         try:
             table = _as_table(rows, options)

@@ -14,8 +14,8 @@ _lock = threading.Lock()
 _loaded: dict[str, Predictor] = {}
 
 
-def worker_model(name: str) -> Predictor:
+def worker_model(name: str, any_language: bool) -> Predictor:
     with _lock:
         if name not in _loaded:
             _loaded[name] = senti_tf.load(name)
-        return _loaded[name]
+        return _loaded[name].for_any_language() if any_language else _loaded[name]

@@ -14,7 +14,13 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.bulk.job import FORMATS, BulkJob
-from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import (
+    LABEL_FLAGS,
+    define_language_flag,
+    define_model_flag,
+    define_read_flags,
+    read_options,
+)
 from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 
@@ -23,6 +29,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_string("output", None, "The start of every output file's path.", flags)
     absl_flags.DEFINE_enum("format", BulkJob.format, FORMATS, "The outputs' format.", flags)
     define_model_flag(flags)
+    define_language_flag(flags)
     absl_flags.DEFINE_multi_string("topic", [], "As for predict: a row per topic.", flags)
     absl_flags.DEFINE_bool("escape_formulas", True, "As for predict, in CSV and TSV.", flags)
     absl_flags.DEFINE_integer(
@@ -50,6 +57,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         patterns,
         flags.output,
         model=flags.model,
+        any_language=flags.any_language,
         format=flags.format,
         topics=tuple(flags.topic),
         options=read_options(flags),

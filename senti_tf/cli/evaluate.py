@@ -14,7 +14,12 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.cli.figures import aligned, define_result_flags, one_source, print_json
-from senti_tf.cli.flags import define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import (
+    define_language_flag,
+    define_model_flag,
+    define_read_flags,
+    read_options,
+)
 from senti_tf.cli.terminal import printable
 
 logger = logging.getLogger(__name__)
@@ -22,6 +27,7 @@ logger = logging.getLogger(__name__)
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
     define_model_flag(flags)
+    define_language_flag(flags)
     define_result_flags(flags)
     define_read_flags(flags)
 
@@ -32,7 +38,9 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.evaluation.evaluate import evaluate
 
     options = dataclasses.asdict(read_options(flags))
-    result = evaluate(source, flags.model, report=flags.report, **options)
+    result = evaluate(
+        source, flags.model, any_language=flags.any_language, report=flags.report, **options
+    )
     if flags.json:
         print_json(result.to_dict())
     else:

@@ -34,6 +34,11 @@ def read_options(flags: absl_flags.FlagValues) -> ReadOptions:
     return ReadOptions(**{name: value for name, value in given.items() if value != ""})
 
 
+def define_language_flag(flags: absl_flags.FlagValues) -> None:
+    about = "Answer even for texts in a language that the model has not learnt."
+    absl_flags.DEFINE_bool("any_language", False, about, flag_values=flags)
+
+
 def define_model_flag(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_string(
         "model", "default", '"default", "fast" or the folder of a model.', flag_values=flags

@@ -5,7 +5,7 @@
   senti-tf predict posts.csv --topic=app --topic=delivery --format=jsonl
 
 FILE is CSV, TSV, JSON, Parquet, xlsx, a chat log or plain lines, compressed or not; "-" is stdin.
-Each row gains sentiment, score, p_<class>, known and truncated.
+Each row gains sentiment, score, p_<class>, known, truncated and other_language.
 """
 
 from __future__ import annotations
@@ -18,8 +18,13 @@ from typing import TYPE_CHECKING
 
 from absl import flags as absl_flags
 
-import senti_tf
-from senti_tf.cli.flags import LABEL_FLAGS, define_model_flag, define_read_flags, read_options
+from senti_tf.cli.flags import (
+    LABEL_FLAGS,
+    define_language_flag,
+    define_model_flag,
+    define_read_flags,
+    read_options,
+)
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.environment import keep_arrow_from_importing_pandas
 from senti_tf.errors import UserError
@@ -30,6 +35,8 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
+_WITHHELD = "a text in another language, and so empty results; --any_language would answer"
+
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_multi_string(
@@ -39,6 +46,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         "topic", [], "Score toward this topic. Repeat it for a row per topic.", flag_values=flags
     )
     define_model_flag(flags)
+    define_language_flag(flags)
     absl_flags.DEFINE_string(
         "output", None, "The file to write, whole or not at all; else stdout.", flag_values=flags
     )
@@ -67,6 +75,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
 
     from senti_tf.datasets.sources import open_source
     from senti_tf.inference.batch_scoring import score_table, settle_topics
+    from senti_tf.inference.model_argument import as_predictor
     from senti_tf.tables.cells import text_array
 
     if source is None:
@@ -79,11 +88,11 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         table = open_source(source, read_options(flags), single_pass=True)
     # What is printed cannot be taken back, so look for bad rows first. A bar needs the count too.
     rows = table.count_rows() if output.path is None or sys.stderr.isatty() else None
-    model = senti_tf.load(flags.model)
+    model = as_predictor(flags.model, flags.any_language)
     settle_topics(table, model, flags.topic)
     with contextlib.closing(score_table(model, table, flags.topic, flags.explain)) as batches:
         if source is None:
-            output.write(batches)
+            output.write(map(_explained_if_withheld, batches))
             return
         table.log_columns()
         tally = _Tally(copies=len(flags.topic) or 1)
@@ -111,12 +120,18 @@ def _source(arguments: list[str], texts: list[str]) -> str | None:
     return None if texts else next(iter(arguments), "-")
 
 
+def _explained_if_withheld(scored: ScoredBatch) -> ScoredBatch:
+    if count := scored.withheld():
+        logger.warning("%s row(s) with %s.", f"{count:,}", _WITHHELD)
+    return scored
+
+
 class _Tally:
     """Shows progress, and counts the rows whose results deserve a remark."""
 
     def __init__(self, copies: int) -> None:
         self._copies = copies  # of each input row
-        self.rows = self._no_text = self._truncated = self._little_known = 0
+        self.rows = self._no_text = self._withheld = self._truncated = self._little_known = 0
 
     def watch(
         self, batches: Iterable[ScoredBatch], total: int | None, quiet: bool
@@ -130,6 +145,7 @@ class _Tally:
             for scored in batches:
                 self.rows += len(scored)
                 self._no_text += scored.batch.texts.null_count
+                self._withheld += scored.withheld()
                 self._truncated += pc.sum(scored.results["truncated"], min_count=0).as_py()
                 little_known = pc.less(scored.results["known"], LITTLE_KNOWN)
                 self._little_known += pc.sum(little_known, min_count=0).as_py()
@@ -141,6 +157,7 @@ class _Tally:
             logger.warning("%s: there are no rows to score.", name)
         remarks = {
             "no text, and so empty results": self._no_text,
+            _WITHHELD: self._withheld,
             "a text too long to read whole (see truncated)": self._truncated,
             "mostly words that the model does not know (see known)": self._little_known,
         }

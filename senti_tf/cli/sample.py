@@ -12,7 +12,7 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.cli.figures import one_source
-from senti_tf.cli.flags import LABEL_FLAGS, define_read_flags, read_options
+from senti_tf.cli.flags import LABEL_FLAGS, define_language_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
 
@@ -33,6 +33,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_string(
         "model", None, "The model that finds mentions, and whose classes are offered.", flags
     )
+    define_language_flag(flags)
     absl_flags.DEFINE_string("output", None, "A file for the rows; else stdout, as CSV.", flags)
     absl_flags.DEFINE_enum("format", None, FORMATS[1:], "As for predict.", flags)
     define_read_flags(flags, without=(*LABEL_FLAGS, "topic_column"))
@@ -49,7 +50,13 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     if output.path and holds_labels(output.path):
         raise UserError(f"{output.path} holds labels, which would be lost. Write to another file.")
     drawn, classes = draw(
-        source, flags.rows, flags.seed, flags.topic, flags.model, read_options(flags)
+        source,
+        flags.rows,
+        flags.seed,
+        flags.topic,
+        flags.model,
+        flags.any_language,
+        read_options(flags),
     )
     if output.format == "xlsx":
         with output.open() as file:

@@ -6,7 +6,7 @@ Usage: senti-tf serve [--model=M] [--port=N]
 from absl import flags as absl_flags
 
 import senti_tf
-from senti_tf.cli.flags import define_model_flag
+from senti_tf.cli.flags import define_language_flag, define_model_flag
 from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 from senti_tf.server.config import ServerConfig
@@ -14,6 +14,7 @@ from senti_tf.server.config import ServerConfig
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
     define_model_flag(flags)
+    define_language_flag(flags)
     absl_flags.DEFINE_string("host", ServerConfig.host, "The address to listen on.", flags)
     absl_flags.DEFINE_string(
         "name", None, "The model's name in the URL. By default, its folder's.", flags
@@ -43,4 +44,4 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         flags.max_queued_bytes,
         flags.timeout,
     )
-    serve(senti_tf.load(flags.model), config)
+    serve(senti_tf.load(flags.model, any_language=flags.any_language), config)

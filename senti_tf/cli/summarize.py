@@ -17,7 +17,7 @@ import logging
 from absl import flags as absl_flags
 
 from senti_tf.cli.figures import aligned, define_result_flags, one_source, print_json
-from senti_tf.cli.flags import define_read_flags, read_options
+from senti_tf.cli.flags import define_language_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
 
@@ -72,6 +72,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         'already holds, or else "default".',
         flag_values=flags,
     )
+    define_language_flag(flags)
     define_result_flags(flags)
     absl_flags.DEFINE_string("output", None, "A file for the figures; else stdout.", flags)
     absl_flags.DEFINE_enum("format", None, FORMATS, "As for predict.", flags)
@@ -103,6 +104,7 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         topics=flags.topic,
         themes=flags.themes,
         labelled=flags.labelled,
+        any_language=flags.any_language,
         date_order=flags.date_order,
         timezone=flags.timezone,
         report=flags.report,

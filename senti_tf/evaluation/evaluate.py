@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from senti_tf.datasets.labelled import Example, LabelledSource, open_labelled, require_classes
+from senti_tf.errors import UserError
 from senti_tf.evaluation.grading import allowed_classes, restrict
 from senti_tf.evaluation.mistakes import Mistakes
 from senti_tf.evaluation.scorecard import Scorecard
@@ -33,6 +34,7 @@ def evaluate(
     *,
     labels: Any = None,
     topics: Any = None,
+    any_language: bool = False,
     report: str | Path | None = None,
     **read_options: Any,
 ) -> Scorecard:
@@ -41,6 +43,7 @@ def evaluate(
     data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
     labels: the texts' gold labels or, for the others, what theirs mean: {0: "negative", ...}.
     topics: one for each of the texts.
+    any_language: also scores the rows in a language that the model has not learnt.
     report: an HTML file to write.
     read_options: text_column, label_column, topic_column and encoding.
     """
@@ -50,7 +53,7 @@ def evaluate(
     if topics is not None:
         read_options["topic_column"] = "topic"
     source = open_labelled(as_source(data, label=labels, topic=topics), ReadOptions(**read_options))
-    predictor = as_predictor(model)
+    predictor = as_predictor(model, any_language)
     require_classes(source, predictor.classes)
     settle_topics(source.table, predictor)
     scorecard = _score(source, predictor)
@@ -69,16 +72,28 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
     members: dict[str, list[NDArray[np.intp]]] = {}
     mistakes = Mistakes(classes)
     for examples in _batches(source):
-        texts, topics, labels, _ = zip(*examples, strict=True)
+        texts, topics, _, _ = zip(*examples, strict=True)
         asked = topics if with_topics else None
-        gold = np.array([index[label] for label in labels])
-        probabilities = restrict(model.predict(texts, asked).probabilities, model.classes, classes)
+        result = model.predict(texts, asked)
+        answered = np.flatnonzero([label is not None for label in result.labels])
+        if not len(answered):
+            continue
+        examples = [examples[row] for row in answered]
+        gold = np.array([index[example.label] for example in examples])
+        probabilities = restrict(result.probabilities[answered], model.classes, classes)
         golds.append(gold)
         votes.append(probabilities)
         if len(model.members) > 1:
             for name, own in model.predict_members(texts, asked).items():
-                members.setdefault(name, []).append(restrict(own, model.classes, classes).argmax(1))
+                labels = restrict(own[answered], model.classes, classes).argmax(1)
+                members.setdefault(name, []).append(labels)
         mistakes.add(examples, gold, probabilities)
+    if not golds:
+        raise UserError(
+            f"{source.name}: every text is in a language that the model has not learnt. Fine-tune "
+            "it on that language, or pass --any_language."
+        )
+    withheld = len(source) - sum(map(len, golds))
     return Scorecard(
         source.name,
         classes,
@@ -87,7 +102,8 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
         {name: np.concatenate(parts) for name, parts in members.items()},
         mistakes.worst(),
         mistakes.kinds(),
-        list(_notes(source, model, classes, with_topics)),
+        list(_notes(source, model, classes, with_topics, withheld)),
+        withheld,
     )
 
 
@@ -100,10 +116,10 @@ def _batches(source: LabelledSource) -> Iterator[list[Example]]:
 
 
 def _notes(
-    source: LabelledSource, model: Predictor, classes: list[str], with_topics: bool
+    source: LabelledSource, model: Predictor, classes: list[str], with_topics: bool, withheld: int
 ) -> Iterator[str]:
     toward = ", each toward its topic," if with_topics else ""
-    yield f"{len(source):,} rows{toward} scored by the model {model_name(model)}."
+    yield f"{len(source) - withheld:,} rows{toward} scored by the model {model_name(model)}."
     yield f'The gold labels come from the column "{source.table.label_column}".'
     if len(classes) < len(model.classes):
         yield "The gold labels are {} and {}, so the model chose between those two.".format(
@@ -113,3 +129,5 @@ def _notes(
         yield f"No gold label is {' or '.join(absent)}; recall is the mean over the other classes."
     for reason, count in source.dropped.items():
         yield f"Left out {count:,} row(s): {reason}."
+    if withheld:
+        yield f"Left out {withheld:,} row(s): in another language. --any_language would score them."

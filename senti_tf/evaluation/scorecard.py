@@ -31,6 +31,7 @@ class Scorecard:
     worst_errors: list[Mistake]
     error_kinds: list[ErrorKind]  # the commonest first
     notes: list[str]  # what a reader must know about how the rows were scored
+    other_language: int = 0  # rows left out for their language
 
     @functools.cached_property
     def predicted(self) -> NDArray[np.intp]:
@@ -66,6 +67,7 @@ class Scorecard:
         per_class = zip(*metrics.class_scores(self.confusion), self.confusion.sum(1), strict=True)
         return {
             "n": len(self.gold),
+            "other_language": self.other_language,
             "classes": self.classes,
             **self._scored(self.predicted),
             "calibration_error": self.calibration_error,

@@ -6,10 +6,9 @@ import keras
 
 from senti_tf.config import Config
 from senti_tf.errors import UserError
-from senti_tf.export.stored_weights import read_weights
+from senti_tf.export.stored_weights import read_parts
 from senti_tf.inference.manifest import Manifest, find_model
 from senti_tf.layers.packed.inputs import EncodeText
-from senti_tf.layers.soft_vote import Vote
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.models.ensemble import build_members, vote_on
 from senti_tf.text import vocabulary
@@ -19,7 +18,8 @@ def load_keras(model: str | Path = "default", topics: bool = False) -> keras.Mod
     """From string [batch] to probabilities, float32 [batch, classes], as `senti_tf.load` gives.
 
     With `topics` it takes two inputs, `text` and `topic`. Its networks are trainable, with word
-    vectors in float32; word2vec Bayes, the topic's word vectors and the vote are fixed.
+    vectors in float32; word2vec Bayes, the topic's word vectors and the vote are fixed. It
+    answers for any language.
     """
     folder = find_model(model)
     manifest = Manifest.load(folder)
@@ -32,12 +32,7 @@ def load_keras(model: str | Path = "default", topics: bool = False) -> keras.Mod
     words = (folder / "assets" / vocabulary.FILE_NAME).read_text(encoding="utf-8")
     encode = EncodeText(words, config.modern_text, bool(blueprint.positions), name="encode")
 
-    member_weights = {name: read_weights(folder, name) for name in config.members}
-    shared = read_weights(folder, "ensemble")
-    outputs = vote_on(
-        encode(*inputs),
-        build_members(config, blueprint, member_weights),
-        shared.get("topic_vector__table"),
-        Vote(*(shared[f"vote__{name}"] for name in Vote._fields)),
-    )
+    member_weights, topic_table, vote = read_parts(folder, config.members)
+    members = build_members(config, blueprint, member_weights)
+    outputs = vote_on(encode(*inputs), members, topic_table, vote)
     return keras.Model(inputs if topics else inputs[0], outputs["probabilities"], name="senti_tf")

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib.metadata
 import math
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 _SLICE_BYTES = 70_000
 _LONE_CNN_SLICE_BYTES = 480_000
 _LARGEST_CONSTANT = 16_000
+_FACTS = ("known", "truncated", "topic_mentioned", "other_language")  # fields of `Encoded`
 
 
 def _is_constant(weight: keras.Variable) -> bool:
@@ -32,8 +34,21 @@ def _is_constant(weight: keras.Variable) -> bool:
     return math.prod(weight.shape) <= _LARGEST_CONSTANT
 
 
+def serving_encoder(
+    vocabulary: Path, config: Config, blueprint: Blueprint, languages: Sequence[str]
+) -> TextEncoder:
+    """Only a model with `modern_text` checks that a text is in one of `languages`."""
+    return TextEncoder(
+        vocabulary,
+        config.modern_text,
+        mark_mentions=bool(blueprint.positions),
+        topic_words=bool(blueprint.topic_dim),
+        languages=languages if config.modern_text else (),
+    )
+
+
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
-    takes_topic = blueprint.follows_topics and signature != "serving_default"
+    takes_topic = blueprint.follows_topics and signature not in ("serving_default", "any_language")
     return ["text", "topic"] if takes_topic else ["text"]
 
 
@@ -41,7 +56,7 @@ def _signatures(
     encoder: TextEncoder, ensemble: keras.Model, config: Config, blueprint: Blueprint
 ) -> dict[str, Any]:
     classes = blueprint.classes
-    widths = [len(classes)] * (1 + len(config.members)) + [1, 1, 1]
+    widths = [len(classes)] * (1 + len(config.members)) + [1] * len(_FACTS)
     is_lone_cnn = config.members == ("cnn",) and not blueprint.topic_dim
     slice_bytes = _LONE_CNN_SLICE_BYTES if is_lone_cnn else _SLICE_BYTES
 
@@ -53,9 +68,8 @@ def _signatures(
         with keras.StatelessScope([*read, *constants]):
             vote = apply(ensemble, encoded._asdict())
         members = tf.reshape(vote["members"], [-1, len(config.members) * len(classes)])
-        facts = (encoded.known, encoded.truncated, encoded.topic_mentioned)
-        facts_by_row = tf.stack([tf.cast(fact, tf.float32) for fact in facts], axis=1)
-        return tf.concat([vote["probabilities"], members, facts_by_row], axis=1)
+        facts = tf.stack([tf.cast(getattr(encoded, fact), tf.float32) for fact in _FACTS], axis=1)
+        return tf.concat([vote["probabilities"], members, facts], axis=1)
 
     @tf.function(autograph=False)
     def score_all(*columns: tf.Tensor) -> list[tf.Tensor]:
@@ -64,26 +78,35 @@ def _signatures(
         scored = in_slices(partial(score, read), list(columns), slice_bytes, sum(widths))
         return tf.split(scored, widths, axis=1)
 
-    def answer(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
+    def answer_all(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         scored = score_all(text) if topic is None else score_all(text, topic)
-        probabilities, *_, known, truncated, mentioned = scored
+        probabilities, *_, known, truncated, mentioned, other_language = scored
         outputs = {
             "label": tf.gather(classes, tf.argmax(probabilities, axis=1)),
             "probabilities": probabilities,
             "known": known[:, 0],
             "truncated": truncated[:, 0] > 0,
+            "other_language": other_language[:, 0] > 0,
         }
         if {"positive", "negative"} <= set(classes):
             positive, negative = classes.index("positive"), classes.index("negative")
             outputs["score"] = probabilities[:, positive] - probabilities[:, negative]
         return outputs if topic is None else outputs | {"topic_mentioned": mentioned[:, 0] > 0}
 
-    def by_member(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
-        return dict(zip(config.members, score_all(*columns)[1:-3], strict=True))
+    def answer(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
+        # The numbers stay, since TF Serving would write NaN as invalid JSON.
+        outputs = answer_all(*columns)
+        return outputs | {"label": tf.where(outputs["other_language"], "", outputs["label"])}
 
-    functions: dict[str, Any] = {"serving_default": answer, "members": by_member}
+    def by_member(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
+        scored = score_all(*columns)
+        members = dict(zip(config.members, scored[1 : -len(_FACTS)], strict=True))
+        return members | {"other_language": scored[-1][:, 0] > 0}
+
+    functions: dict[str, Any] = {"serving_default": answer, "any_language": answer_all}
     if blueprint.follows_topics:
-        functions["topic"] = answer
+        functions |= {"topic": answer, "topic_any_language": answer_all}
+    functions["members"] = by_member
     return {
         name: tf.function(function, autograph=False).get_concrete_function(
             *(tf.TensorSpec([None], tf.string, column) for column in _inputs(name, blueprint))
@@ -117,5 +140,6 @@ def export(
         blueprint=dataclasses.asdict(blueprint),
         file_sizes={path.relative_to(folder).as_posix(): path.stat().st_size for path in files},
         libraries={name: importlib.metadata.version(name) for name in _LIBRARIES},
+        languages=encoder.languages,
     ).save(folder)
     write_warmup(folder, {name: _inputs(name, blueprint) for name in signatures})

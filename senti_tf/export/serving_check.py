@@ -154,6 +154,7 @@ ALLOWED_OPS = frozenset(
         "StringLength",
         "StringLower",
         "StringSplit",
+        "StringToHashBucketFast",
         "Sub",
         "Substr",
         "Sum",

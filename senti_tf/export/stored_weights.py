@@ -1,9 +1,12 @@
 """Reads weights back from a SavedModel, for fine-tuning."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import tensorflow as tf
 
+from senti_tf.layers.soft_vote import Vote
 from senti_tf.models import weights
 
 _VALUE_SUFFIX = "/.ATTRIBUTES/VARIABLE_VALUE"
@@ -21,3 +24,15 @@ def read_weights(folder: Path, part: str) -> weights.Weights:
     if "embedding__codes" in stored:
         stored[weights.TABLE] = stored.pop("embedding__codes") * stored.pop("embedding__scales")
     return stored
+
+
+def read_parts(
+    folder: Path, members: Iterable[str]
+) -> tuple[dict[str, weights.Weights], Any, Vote]:
+    """The members' weights, the topic's word vectors or None, and the vote."""
+    shared = read_weights(folder, "ensemble")
+    return (
+        {name: read_weights(folder, name) for name in members},
+        shared.get("topic_vector__table"),
+        Vote(*(shared[f"vote__{name}"] for name in Vote._fields)),
+    )

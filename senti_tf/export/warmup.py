@@ -17,9 +17,21 @@ PROBES = {
         "sooooo not happy, it doesn’t work #worstdayever",
         "",
         "zxqv qwzx",
+        "<p>The <b>batteries</b> are 𝐠𝐫𝐞𝐚𝐭 :tada:</p>",
+        "El pedido llegó tarde y nadie contesta",
         "a long and winding sentence that goes on, " * 30,
     ],
-    "topic": ["@support", "delivery", "", "battery life", "app", "zxqv", "sentence"],
+    "topic": [
+        "@support",
+        "delivery",
+        "",
+        "battery life",
+        "app",
+        "zxqv",
+        "cell|battery",
+        "pedido",
+        "sentence",
+    ],
 }
 
 

@@ -7,7 +7,7 @@ import itertools
 import logging
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -30,8 +30,19 @@ _CALLS_IN_FLIGHT = 2  # One call's Python runs while the other's graph does.
 _EXPLANATION = pa.list_(pa.struct([("word", pa.string()), ("effect", pa.float64())]))
 
 
+def require_alternatives(model: Predictor) -> None:
+    if not model.reads_alternatives:
+        raise UserError(
+            f"The model in {model.path} does not read alternatives such as price|cost, which "
+            "themes need too. Give one name for a topic, or use a model of the default or fast "
+            "preset, trained or fine-tuned with this release."
+        )
+
+
 def settle_topics(table: Table, model: Predictor, topics: Sequence[str] = ()) -> None:
     """Sets aside a topic column that was not asked for, and is not or cannot be used as one."""
+    if any("|" in topic for topic in topics):
+        require_alternatives(model)
     if table.options.topic_column not in (None, "none"):
         if topics:
             raise UserError("Give either --topic or --topic_column, not both.")
@@ -84,7 +95,7 @@ def score_batch(
     # With no text at all, a placeholder still brings the result's column names and types.
     texts = batch.texts.drop_null() or [""]
     asked = None if row_topics is None else row_topics.filter(has_text) or [""]
-    columns = {name: pa.array(v) for name, v in model.predict(texts, asked).columns().items()}
+    columns = {name: _cells(v) for name, v in model.predict(texts, asked).columns().items()}
     if explain:
         effects = [
             [(word, round(float(effect), 4)) for word, effect in words]
@@ -98,6 +109,13 @@ def score_batch(
     if row_topics is not None:
         results = results.add_column(0, "topic", row_topics)
     return ScoredBatch(batch, results)
+
+
+def _cells(values: Any) -> pa.Array:
+    """The NaN of a withheld answer becomes an empty cell."""
+    if isinstance(values, list):
+        return pa.array(values, pa.string())
+    return pa.array(values, mask=np.isnan(values))
 
 
 def score_table(

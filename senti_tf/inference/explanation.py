@@ -28,18 +28,27 @@ _CLAUSE_JOINS = {"and", "&", "&amp;", *HARD_BREAKS}
 
 
 def explain(
-    predict: Callable[..., Result], texts: NDArray[Any], topics: NDArray[Any] | None
+    predict: Callable[..., Result],
+    texts: NDArray[Any],
+    topics: NDArray[Any] | None,
+    any_language: bool,
 ) -> list[list[WordEffect]]:
-    """`texts` and `topics` hold UTF-8 bytes."""
+    """`texts` and `topics` hold UTF-8 bytes. `predict` answers for every text."""
     asked = itertools.repeat(None) if topics is None else topics
     return [
-        _explain_text(functools.partial(predict, topics=topic), text.decode(errors="replace"))
+        _explain_text(
+            functools.partial(predict, topics=topic), text.decode(errors="replace"), any_language
+        )
         for text, topic in zip(texts, asked, strict=False)
     ]
 
 
-def _explain_text(predict: Callable[[list[str]], Result], text: str) -> list[WordEffect]:
+def _explain_text(
+    predict: Callable[[list[str]], Result], text: str, any_language: bool
+) -> list[WordEffect]:
     whole = predict([text])
+    if whole.other_language[0] and not any_language:
+        return []
     label = whole.probabilities[0].argmax()
     words = text[:MAX_CHARACTERS].split()
     is_mentioned = whole.topic_mentioned is not None and whole.topic_mentioned[0]

@@ -9,7 +9,7 @@ from typing import Any
 
 from senti_tf.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 EXTRAS = "assets.extra"
 BUNDLED = ("default", "fast")
 _FILE = Path(EXTRAS, "manifest.json")
@@ -25,6 +25,8 @@ class Manifest:
     blueprint: dict[str, Any]
     file_sizes: dict[str, int]
     libraries: dict[str, str]
+    # Those that the model answers for. With none, as in format 1, it has no language check.
+    languages: list[str] = dataclasses.field(default_factory=list)
     format_version: int = FORMAT_VERSION
     # Filled in when the model is pushed.
     fingerprint: str = ""

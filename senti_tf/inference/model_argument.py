@@ -1,4 +1,4 @@
-"""The `model` argument of `evaluate` and `summarize`."""
+"""The `model` argument of the commands, `evaluate` and `summarize`."""
 
 from __future__ import annotations
 
@@ -12,15 +12,15 @@ if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
 
-def as_predictor(model: str | Path | Predictor) -> Predictor:
+def as_predictor(model: str | Path | Predictor, any_language: bool = False) -> Predictor:
     if isinstance(model, str | Path):
-        return senti_tf.load(model)
-    if not hasattr(model, "predict_members"):
+        model = senti_tf.load(model)
+    elif not hasattr(model, "predict_members"):
         raise UserError(
             f'The model is a {type(model).__name__}. Pass "default", "fast", a folder or what '
             "senti_tf.load returns, and pass the other arguments by name."
         )
-    return model
+    return model.for_any_language() if any_language else model
 
 
 def model_name(model: Predictor) -> str:

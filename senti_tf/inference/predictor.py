@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from senti_tf.errors import UserError
-from senti_tf.inference import alternatives, explanation, inputs
+from senti_tf.inference import explanation, inputs
 from senti_tf.inference.manifest import BUNDLED, Manifest, damaged, find_model
 from senti_tf.inference.result import Result, WordEffect
 from senti_tf.inference.session import Outputs, Session
@@ -22,12 +22,16 @@ from senti_tf.inference.threads import thread_count
 _ROWS_PER_CALL = 8_192
 _LEAST_ROWS_PER_THREAD = 128
 _ROWS_ON_CALLERS_THREAD = 8  # for so few, waking other threads takes longer than the work
+_FOR_ANY_LANGUAGE = {"serving_default": "any_language", "topic": "topic_any_language"}
 
 
 class Predictor:
     """A loaded model. Any number of threads may call it at once, and so may a forked child."""
 
-    def __init__(self, model: str | Path = "default", threads: int | None = None) -> None:
+    def __init__(
+        self, model: str | Path = "default", threads: int | None = None, any_language: bool = False
+    ) -> None:
+        self.any_language = any_language
         self.threads = thread_count(threads)
         self.path = find_model(model)
         self.manifest = Manifest.load(self.path)
@@ -44,21 +48,39 @@ class Predictor:
             raise damaged(self.path, "TensorFlow cannot load it") from error
         self.signatures = self._session.signatures
         self.follows_topics = "topic" in self.signatures
+        self.reads_alternatives = (
+            self.manifest.format_version > 1 and self.manifest.config["modern_text"]
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, self._pickled
+        return _unpickle, (*self._pickled, self.any_language)
 
-    def predict(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Result:
-        """Scores texts overall, or toward `topics`: one string for all, or one for each text."""
+    def for_any_language(self) -> Predictor:
+        """The same loaded model, answering for every text."""
+        twin = object.__new__(Predictor)
+        twin.__dict__.update(self.__dict__, any_language=True)
+        return twin
+
+    def predict(
+        self,
+        texts: Iterable[Any],
+        topics: Iterable[Any] | None = None,
+        *,
+        any_language: bool = False,
+    ) -> Result:
+        """Scores texts overall, or toward `topics`: one string for all, or one for each text.
+
+        A text in another language gets no answer, unless `any_language` is set here or at loading.
+        """
         columns, missing = self._columns(texts, topics)
         signature = "serving_default" if topics is None else "topic"
         # Looking labels up here is cheaper than fetching a string for each row.
         outputs = self._run(signature, columns, skip="label")
         labels = self._labels[outputs["probabilities"].argmax(axis=1)]
-        if missing:
-            labels[missing] = None
+        if unanswered := missing + self._withheld(outputs, any_language):
+            labels[unanswered] = None
             for name in outputs.keys() & {"probabilities", "score", "known"}:
-                outputs[name][missing] = np.nan
+                outputs[name][unanswered] = np.nan
         return Result(
             classes=self.classes,
             labels=labels.tolist(),
@@ -67,29 +89,50 @@ class Predictor:
             known=outputs["known"],
             truncated=outputs["truncated"],
             topic_mentioned=outputs.get("topic_mentioned"),
+            other_language=outputs.get("other_language", np.zeros(len(labels), bool)),
             index=getattr(texts, "axes", [None])[0],
         )
 
-    def predict_members(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Outputs:
+    def predict_members(
+        self,
+        texts: Iterable[Any],
+        topics: Iterable[Any] | None = None,
+        *,
+        any_language: bool = False,
+    ) -> Outputs:
         """Each member's probabilities, float32 [texts, classes]."""
         columns, missing = self._columns(
             texts, "" if topics is None and self.follows_topics else topics
         )
         outputs = self._run("members", columns)
-        for probabilities in outputs.values():
-            probabilities[missing] = np.nan
+        unanswered = missing + self._withheld(outputs, any_language)
+        for member in self.members:
+            outputs[member][unanswered] = np.nan
         return {member: outputs[member] for member in self.members}
 
     def explain(
-        self, texts: Iterable[Any], topics: Iterable[Any] | None = None
+        self,
+        texts: Iterable[Any],
+        topics: Iterable[Any] | None = None,
+        *,
+        any_language: bool = False,
     ) -> list[list[WordEffect]]:
-        """Each word's effect on the score or, without one, on the label's probability."""
+        """Each word's effect on the score or, without one, on the label's probability.
+
+        A text that `predict` gives no answer for has no effects.
+        """
         columns, _ = self._columns(texts, topics)
         arrays = {name: column.to_numpy() for name, column in columns.items()}
-        return explanation.explain(self.predict, arrays["text"], arrays.get("topic"))
+        # A few words of an English text may look like another language.
+        predict = functools.partial(self.predict, any_language=True)
+        return explanation.explain(
+            predict, arrays["text"], arrays.get("topic"), any_language or self.any_language
+        )
 
     def run(self, signature: str, columns: Mapping[str, Sequence[str | bytes]]) -> Outputs:
         """Calls a signature of the SavedModel, and returns its outputs as they are."""
+        if self.any_language and _FOR_ANY_LANGUAGE.get(signature) in self.signatures:
+            signature = _FOR_ANY_LANGUAGE[signature]
         return self._run(signature, {name: inputs.encode(columns[name])[0] for name in columns})
 
     def _columns(
@@ -105,15 +148,12 @@ class Predictor:
             )
         return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
 
-    def _run(self, signature: str, columns: dict[str, Strings], skip: str = "") -> Outputs:
-        if "topic" in columns and alternatives.has_alternatives(columns["topic"]):
-            run_topic = functools.partial(self._run_graph, "topic", skip=skip)
-            columns, outputs = alternatives.choose(run_topic, columns)
-            if signature == "topic":
-                return outputs
-        return self._run_graph(signature, columns, skip)
+    def _withheld(self, outputs: Outputs, any_language: bool) -> list[int]:
+        if any_language or self.any_language or "other_language" not in outputs:
+            return []
+        return outputs["other_language"].nonzero()[0].tolist()
 
-    def _run_graph(self, signature: str, columns: dict[str, Strings], skip: str) -> Outputs:
+    def _run(self, signature: str, columns: dict[str, Strings], skip: str = "") -> Outputs:
         rows = len(columns["text"])
         if self._session.has_threads:
             inline, part_rows = rows <= _ROWS_ON_CALLERS_THREAD, _ROWS_PER_CALL
@@ -133,8 +173,10 @@ class Predictor:
 
 
 @functools.lru_cache(maxsize=4)  # A pool sends its function, and so the model, with every task.
-def _unpickle(model: str | Path, threads: int | None, fingerprint: str) -> Predictor:
-    predictor = Predictor(model, threads)
+def _unpickle(
+    model: str | Path, threads: int | None, fingerprint: str, any_language: bool
+) -> Predictor:
+    predictor = Predictor(model, threads, any_language)
     if predictor.manifest.fingerprint != fingerprint:
         raise UserError(
             f"The model in {predictor.path} is not the one that was pickled. Put that one back, "

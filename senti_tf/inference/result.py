@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 if TYPE_CHECKING:
     import pandas as pd
 
-# Below this `known`, a text is probably in another language.
+# Below this `known`, a label is little more than a guess.
 LITTLE_KNOWN = 0.5
 
 
@@ -24,7 +24,10 @@ class WordEffect(NamedTuple):
 
 @dataclasses.dataclass(frozen=True)
 class Result:
-    """One row per text, in the order given. A missing text (None, NaN) has label None and NaNs."""
+    """One row per text, in the order given.
+
+    A missing text (None, NaN) has label None and NaNs, and so has one withheld for its language.
+    """
 
     classes: list[str]
     labels: list[str | None]
@@ -33,6 +36,7 @@ class Result:
     known: NDArray[np.float32]  # share of words in the vocabulary
     truncated: NDArray[np.bool_]
     topic_mentioned: NDArray[np.bool_] | None  # None when no topics were given
+    other_language: NDArray[np.bool_]  # true whether or not the answer was withheld
     index: Any = None  # that of a pandas Series of texts, so that a join lines up
 
     def __len__(self) -> int:
@@ -47,6 +51,7 @@ class Result:
             "known": self.known,
             "truncated": self.truncated,
             "topic_mentioned": self.topic_mentioned,
+            "other_language": self.other_language,
         }
         return {name: values for name, values in columns.items() if values is not None}
 

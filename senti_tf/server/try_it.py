@@ -76,7 +76,7 @@ class TryIt:
     def _answer(self, text: str, topic: str | None) -> dict[str, Any]:
         texts = [text[:MAX_CHARACTERS]]
         result = self._model.predict(texts, topic)
-        if reason := _reason_to_withhold(result):
+        if reason := _reason_to_withhold(result, self._model.any_language):
             return {"topic": topic, "withheld": reason}
         members = self._model.predict_members(texts, topic)
         return {
@@ -103,11 +103,13 @@ def _text_and_topics(asked: dict[str, Any]) -> tuple[str, list[str]]:
     return text, topics
 
 
-def _reason_to_withhold(result: Result) -> str | None:
+def _reason_to_withhold(result: Result, any_language: bool) -> str | None:
     """What the page says in place of a label that would be a guess."""
-    if (known := result.known[0]) < LITTLE_KNOWN:
+    if result.labels[0] is None:
+        return "This text seems to be in a language that the model has not learnt."
+    if (known := result.known[0]) < LITTLE_KNOWN and not any_language:
         share = f"only {known:.0%}" if known else "none"
-        return f"The model knows {share} of these words, so the text may not be English."
+        return f"The model knows {share} of these words, so a label would be a guess."
     if result.topic_mentioned is not None and not result.topic_mentioned[0]:
         return "The text does not mention this topic."
     return None

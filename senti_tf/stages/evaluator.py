@@ -46,6 +46,11 @@ class _Rows:
         return self.texts, self.topics if model.follows_topics else None
 
 
+def _open(job: Job, name: str) -> Predictor:
+    """Models are compared on the same rows, so none may withhold any."""
+    return Predictor(job.inputs[name], any_language=True)
+
+
 def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path) -> dict[str, Any]:
     probabilities = model.predict(*rows.arguments(model)).probabilities
     members = model.predict_members(*rows.arguments(model))
@@ -104,7 +109,7 @@ def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]
             f"its validation recall, {scores['recall']:.3f}, is no better than the majority "
             f"class's {chance:.3f}, allowing for luck. Check the labels, or add rows or epochs."
         )
-    if "pushed" in job.inputs and (pushed := Predictor(job.inputs["pushed"])).classes == classes:
+    if "pushed" in job.inputs and (pushed := _open(job, "pushed")).classes == classes:
         metric = selection.selection_metric(job.config.selection_metric, classes, rows.gold)
         theirs = _scores_of_other(pushed, rows, classes)[metric]
         if scores[metric] < theirs:
@@ -116,7 +121,7 @@ def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]
 
 
 def run(job: Job) -> None:
-    model, val = Predictor(job.inputs["model"]), _Rows.read(job.inputs["val"])
+    model, val = _open(job, "model"), _Rows.read(job.inputs["val"])
     with open_board(job.logs) as board:
         report: dict[str, Any] = {
             "validation": _report(model, val, "validation", board, job.output / "val.npz"),
@@ -128,7 +133,7 @@ def run(job: Job) -> None:
             },
         }
     if "base" in job.inputs:
-        report["before"] = _scores_of_other(Predictor(job.inputs["base"]), val, model.classes)
+        report["before"] = _scores_of_other(_open(job, "base"), val, model.classes)
     (job.output / "metrics.json").write_text(json.dumps(report, indent=1))
     objection = _objection(job, val, model.classes, report["validation"])
     (job.output / ("NOT_BLESSED" if objection else "BLESSED")).write_text(objection or "")

@@ -5,6 +5,7 @@ Outputs an empty `INFRA_BLESSED`. A failure is not cached, since the machine may
 
 import subprocess
 import sys
+from pathlib import Path
 
 from senti_tf.errors import ModelRejectedError
 from senti_tf.export import serving_check
@@ -13,16 +14,14 @@ from senti_tf.stages.runner import Job
 CONFIG_GROUPS = ()
 
 
-def run(job: Job) -> None:
-    command = [
-        sys.executable,
-        "-P",
-        serving_check.__file__,
-        str(job.inputs["model"]),
-        str(job.inputs["expected"]),
-    ]
+def check(model: Path, expected: Path) -> None:
+    command = [sys.executable, "-P", serving_check.__file__, str(model), str(expected)]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         cause = (done.stderr.strip().splitlines() or [f"exit code {done.returncode}"])[-1]
         raise ModelRejectedError(f"The model was not pushed: it failed the serving check: {cause}")
+
+
+def run(job: Job) -> None:
+    check(job.inputs["model"], job.inputs["expected"])
     (job.output / "INFRA_BLESSED").touch()

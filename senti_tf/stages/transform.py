@@ -21,7 +21,7 @@ from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import Manifest
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
-from senti_tf.text import mentions, packing, patterns, tokenizer, vocabulary
+from senti_tf.text import markup, mentions, packing, patterns, tokenizer, vocabulary
 from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import lexicon, word_counts
@@ -35,7 +35,10 @@ def _texts(job: Job, *splits: str) -> Iterator[tf.Tensor]:
     for split in splits:
         if split in job.inputs:
             for batch in records.text_batches(job.inputs[split]):
-                yield tokenizer.cut(batch["text"], patterns.MAX_CHARACTERS)
+                texts = tokenizer.cut(batch["text"], patterns.MAX_CHARACTERS)
+                yield (
+                    markup.normalize(markup.strip_tags(texts)) if job.config.modern_text else texts
+                )
 
 
 @dataclasses.dataclass(frozen=True)

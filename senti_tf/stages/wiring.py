@@ -121,7 +121,8 @@ class Pipeline:
 
     def exporter(self, examples: Examples, data: Transformed, members: Paths, vote: Path) -> Export:
         inputs = {**members, **_named(data, "blueprint", "vocabulary", "topics")}
-        inputs |= {"vote": vote, "val": examples.splits["val"]}
+        inputs |= {"vote": vote, "base": self.request.base}
+        inputs |= {split: examples.splits[split] for split in ("train", "val")}
         output = self._run("Exporter", exporter, inputs, members=members)
         return Export(output / exporter.MODEL, output / "expected.json", output.name)
 

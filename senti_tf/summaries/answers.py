@@ -33,13 +33,16 @@ class Answered:
     probabilities: NDArray[np.floating]  # [rows, classes]
     little_known: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
+    withheld: int = 0  # rows that would count but for their language
 
     @classmethod
     def of(cls, batch: Batch, results: pa.Table, classes: list[str], mentions: bool) -> Answered:
         """From results under their usual names. With `mentions`, only those count."""
-        counts = pc.and_(batch.texts.is_valid(), results["sentiment"].is_valid())
+        wanted = batch.texts.is_valid()
         if mentions:
-            counts = pc.and_(counts, results["topic_mentioned"].fill_null(False))
+            wanted = pc.and_(wanted, results["topic_mentioned"].fill_null(False))
+        counts = pc.and_(wanted, results["sentiment"].is_valid())
+        withheld = pc.and_(pc.and_not(wanted, counts), results["other_language"])
         if not pc.all(counts).as_py():
             batch, results = batch.take(np.flatnonzero(counts)), results.filter(counts)
         return cls(
@@ -48,6 +51,7 @@ class Answered:
             np.stack([results[f"p_{name}"].to_numpy() for name in classes], 1),
             results["known"].to_numpy() < LITTLE_KNOWN,
             results["truncated"].to_numpy(),
+            pc.sum(withheld, min_count=0).as_py(),
         )
 
 

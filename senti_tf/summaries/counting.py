@@ -20,6 +20,7 @@ from senti_tf.tables.table import Batch, Table
 class Counted(NamedTuple):
     breakdown: Breakdown
     notes: list[str]
+    withheld: int  # for their language
 
 
 class Counting:
@@ -44,6 +45,11 @@ class Counting:
         if self._no_text == self._row_count:
             table = self._table
             raise UserError(f'{table.name}: column "{table.text_column}" has no text. Add some.')
+        if tally.withheld and not topics and self._no_text + tally.withheld == self._row_count:
+            raise UserError(
+                f"{self._table.name}: all {tally.withheld:,} text(s) are in a language that the "
+                "model has not learnt. Fine-tune it on that language, or pass --any_language."
+            )
 
         estimator, interval_notes = answers.estimator, _interval_notes(answers)
         if calibrated:
@@ -52,7 +58,8 @@ class Counting:
         breakdown = Breakdown(by, answers.classes, tally.cells(places), estimator, posts)
         unanswered = 0 if topics else self._row_count - self._no_text - breakdown.cells.counts.sum()
         notes = [f"{self._row_count - self._no_text - unanswered:,} rows {answers.origin}."]
-        return Counted(breakdown, [*notes, *interval_notes, *self._notes(tally, unanswered)])
+        notes += [*interval_notes, *self._notes(tally, unanswered, bool(topics))]
+        return Counted(breakdown, notes, tally.withheld)
 
     def nothing(self, classes: list[str]) -> Breakdown:
         """What a run toward no topics at all would give."""
@@ -72,14 +79,17 @@ class Counting:
                 yield self._places.add(batch)
                 bar.update(len(batch))
 
-    def _notes(self, tally: Tally, unanswered: int) -> Iterator[str]:
+    def _notes(self, tally: Tally, unanswered: int, toward_topics: bool) -> Iterator[str]:
         yield from self._places.timeline.notes()
         if merged := self._places.merged:
             yield 'Case and spacing are ignored: "{:.40}" counts as "{:.40}".'.format(*merged)
         if self._no_text:
             yield f"Left out {self._no_text:,} row(s): no text."
-        if unanswered:
-            yield f"Left out {unanswered:,} row(s): no label."
+        if tally.withheld:
+            counted = "mention(s)" if toward_topics else "row(s)"
+            yield f"Left out {tally.withheld:,} {counted}: in another language."
+        if unanswered > tally.withheld:
+            yield f"Left out {unanswered - tally.withheld:,} row(s): no label."
         if tally.little_known:
             yield f"The model knows under half the words of {tally.little_known:,} counted row(s)."
         if tally.truncated:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from senti_tf.datasets.labelled import LabelledSource
 from senti_tf.errors import UserError
-from senti_tf.inference.batch_scoring import settle_topics
+from senti_tf.inference.batch_scoring import require_alternatives, settle_topics
 from senti_tf.inference.model_argument import as_predictor
 from senti_tf.summaries.answers import Answers, LabelAnswers, ModelAnswers
 from senti_tf.summaries.mentions import pair_as_written, pair_by_spelling
@@ -28,6 +28,7 @@ class Source:
         model: str | Path | Predictor | None,
         topics: list[str],
         for_themes: bool = False,
+        any_language: bool = False,
     ) -> None:
         self.table, self._asked_model = table, model
         options = table.options
@@ -35,6 +36,8 @@ class Source:
         ours = table.result_columns.get("sentiment") if stored_classes(table) else None
         is_ours = options.label_column and table.label_column == ours
         self.has_labels = bool(options.labels or (options.label_column and not is_ours))
+        # Labels hold in any language, and then the model only finds the mentions.
+        self._any_language = any_language or self.has_labels
         self._written_topics = [] if options.topic_column else stored_topics(table)
         if missing := self._written_topics and [t for t in topics if t not in self._written_topics]:
             raise UserError(
@@ -66,16 +69,20 @@ class Source:
                 f"The model in {self.model.path} was trained without topics, so it cannot score "
                 "toward topics or themes. Use the default model."
             )
+        if for_themes:
+            require_alternatives(self.model)
 
     @functools.cached_property
     def model(self) -> Predictor:
         """Loaded only if something needs scoring."""
-        if self._asked_model is not None:
-            return as_predictor(self._asked_model)
-        return (self._stored and self._stored.model) or as_predictor("default")
+        model = self._asked_model
+        if model is None:
+            model = (self._stored and self._stored.model) or "default"
+        return as_predictor(model, self._any_language)
 
     def can_have_themes(self) -> bool:
-        return not self.topics and self.table.topic_column is None and self.model.follows_topics
+        is_overall = not self.topics and self.table.topic_column is None
+        return is_overall and self.model.follows_topics and self.model.reads_alternatives
 
     def without_topic(self, by: list[str], adds_topic: bool) -> list[str]:
         """`--by=topic` goes without saying, unless the file has another column of that name."""

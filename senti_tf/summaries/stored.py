@@ -72,7 +72,9 @@ class StoredAnswers:
         texts, topics = stored.batch.texts, stored.batch.topics
         for model in map(senti_tf.load, BUNDLED if len(texts) else ()):
             if model.classes == self.classes:
-                result = model.predict(texts.to_pylist(), topics and topics.to_pylist())
+                result = model.predict(
+                    texts.to_pylist(), topics and topics.to_pylist(), any_language=True
+                )
                 if np.allclose(result.probabilities, stored.probabilities, atol=_ROUNDING):
                     return model
         return None
@@ -87,6 +89,7 @@ class StoredAnswers:
             "sentiment": sentiments,
             "known": read("known", pa.float32()).fill_null(1),
             "truncated": read("truncated", pa.bool_()).fill_null(False),
+            "other_language": read("other_language", pa.bool_()),
             "topic_mentioned": read("topic_mentioned", pa.bool_()),
         }
         for name in self.classes:

@@ -39,6 +39,7 @@ def summarize(
     topics: str | Iterable[str] | None = None,
     themes: bool | None = None,
     labelled: Any = None,
+    any_language: bool = False,
     date_order: str | None = None,
     timezone: str | None = None,
     report: str | Path | None = None,
@@ -52,6 +53,7 @@ def summarize(
     topics: each is summed up over the rows that mention it, by the sentiment toward it.
     themes: True finds the topics by itself. False leaves them out of the report.
     labelled: what `sample` drew, with labels filled in, as a file or a table. It corrects shares.
+    any_language: also counts the rows in a language that the model has not learnt.
     date_order: "dmy" or "mdy", for dates such as 03/04/2024.
     timezone: such as "Europe/Berlin". Times that have an offset are moved to it.
     report: an HTML file to write.
@@ -66,7 +68,7 @@ def summarize(
     table = open_source(as_source(data), options)
     if not (row_count := table.count_rows()):
         raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
-    source = Source(table, model, listed_topics(topics), for_themes=bool(themes))
+    source = Source(table, model, listed_topics(topics), bool(themes), any_language)
     topics, is_analysed = source.topics, bool(themes or report)
     # Beside labels, grouping is all that --topic_column can be for.
     groups_topics = not listed(by) or bool(source.has_labels and options.topic_column)
@@ -88,7 +90,12 @@ def summarize(
     if labelled is not None:
         calibrated = Calibrated(read_sample(labelled, table, of_labels, answers.classes), source)
     counting = Counting(table, row_count, places, calibrated)
-    rows, notes = counting.run(answers, topics, by_topic, keep_posts=is_analysed)
+    rows, notes, withheld = counting.run(answers, topics, by_topic, keep_posts=is_analysed)
+    if withheld and any_language:
+        raise UserError(
+            f"{table.name} holds no results for {withheld:,} text(s) in another language. Pass "
+            "--model as well, to score the file again."
+        )
     if topics:
         notes.append(_mentions_note(rows, topics))
     if timeline.problem and (date_order or timezone):
@@ -96,7 +103,7 @@ def summarize(
     if timeline.problem and themes:
         notes.append(f"No changes over time were sought. {timeline.problem}")
     if not is_analysed:
-        return Summary(table.name, rows.shares(grouping.period), notes)
+        return Summary(table.name, rows.shares(grouping.period), notes, withheld)
 
     period = grouping.period or rows.cells.fitting_period()
     found: CountedThemes | None = None
@@ -112,7 +119,9 @@ def summarize(
         asked = grouping.period is not None
         write_summary_report(table.name, notes, analysis, findings, timeline.problem, asked, report)
     shares = analysis.theme_table(grouping.period) if themes else rows.shares(grouping.period)
-    return Summary(table.name, shares, notes, [f.sentence for f in findings], analysis.changes)
+    return Summary(
+        table.name, shares, notes, withheld, [f.sentence for f in findings], analysis.changes
+    )
 
 
 def _mentions_note(rows: Breakdown, topics: list[str]) -> str:

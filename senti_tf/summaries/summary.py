@@ -18,6 +18,7 @@ class Summary:
     source: str
     shares: Shares
     notes: list[str]  # what a reader must know about which rows were counted, and how
+    other_language: int  # rows left out for their language; toward topics, mentions
     # With themes or a report:
     findings: Sequence[str] = ()  # who does worst, what changed and why, in sentences
     changes: Sequence[Change] = ()  # the periods that differ beyond chance, the clearest first
@@ -34,6 +35,7 @@ class Summary:
         """What `senti-tf summarize --json` prints. `groups` has the rows of `to_pandas`."""
         result = {
             "n": int(self.shares.figures["n"].sum()),
+            "other_language": self.other_language,
             "classes": self.classes,
             "by": self.shares.by,
             "groups": self.shares.as_batch().joined().to_pylist(),

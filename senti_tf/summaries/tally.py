@@ -27,7 +27,7 @@ class Tally:
         )
         self._counts = np.zeros((0, class_count), np.int64)
         self._expected = np.zeros((0, class_count))
-        self.little_known = self.truncated = 0
+        self.little_known = self.truncated = self.withheld = 0
 
     def cells_of(self, batch: Batch) -> NDArray[np.int64]:
         has_topics = self._by_topic and batch.topics
@@ -48,6 +48,7 @@ class Tally:
             np.add.at(total, cells, column)
         self.little_known += int(answered.little_known.sum())
         self.truncated += int(answered.truncated.sum())
+        self.withheld += answered.withheld
         return cells
 
     def cells(self, places: Places) -> Cells:

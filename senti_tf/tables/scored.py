@@ -11,7 +11,7 @@ from senti_tf.tables.table import Batch
 @dataclasses.dataclass(frozen=True)
 class ScoredBatch:
     batch: Batch  # each row once per topic
-    results: pa.Table  # under their usual names; null where the row has no text
+    results: pa.Table  # under their usual names; null where the row has no text or no answer
 
     def __len__(self) -> int:
         return len(self.batch)
@@ -27,3 +27,7 @@ class ScoredBatch:
         cells = self.batch.cells if nested is None else nested
         added = self.added()
         return pa.table(cells.columns + added.columns, cells.column_names + added.column_names)
+
+    def withheld(self) -> int:
+        """The rows that have a text and yet no answer, for being in another language."""
+        return self.results["sentiment"].null_count - self.batch.texts.null_count

@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from senti_tf.text import packing, tokenizer, vocabulary
+from senti_tf.text import inflection, packing, tokenizer, vocabulary
 from senti_tf.text.word_lookup import Words
 
 NO_TOPIC, NOT_MENTIONED, MENTION = range(3)
@@ -36,35 +36,76 @@ def _initials(strings: tf.Tensor) -> tf.Tensor:
     return tf.bitwise.bitwise_or(tokenizer.first_bytes(strings), _LOWER_CASE)
 
 
-def find(words: Words, rows: tf.Tensor, squashed_topics: tf.Tensor) -> tf.Tensor:
-    """Marks, as bool [tokens], each run of whole tokens that spells its row's lower-case topic."""
-    others, which = tf.unique(words.other_spellings)
-    keys, plain_count = tf.concat([words.chunks, squash(others)], 0), tf.size(words.chunks)
-    index = packing.gather_scalars(
-        tf.concat([tf.range(plain_count), plain_count + which], 0), words.index
-    )
-    sizes = packing.gather_scalars(tf.strings.length(keys), index)
-    ends = tf.cumsum(sizes)
+class Finder:
+    """Finds the runs of whole tokens that spell a name, ignoring case, spaces and punctuation."""
 
-    # Integers rule out nearly every start, which leaves few strings to compare.
-    wanted_initials = packing.gather_scalars(_initials(squashed_topics), rows)
-    first = packing.indices_where(
-        tf.equal(packing.gather_scalars(_initials(keys), index), wanted_initials) & (sizes > 0)
-    )
-    first_rows = tf.gather(rows, first)
-    wanted = tf.gather(squashed_topics, first_rows)
-    last = tf.raw_ops.LowerBound(
-        sorted_inputs=ends[None],
-        values=(tf.gather(ends - sizes, first) + tf.strings.length(wanted))[None],
-    )[0]
-    limit = tf.minimum(last + 1, tf.gather(tf.cumsum(words.lengths), first_rows))
+    def __init__(self, words: Words, rows: tf.Tensor) -> None:
+        others, which = tf.unique(words.other_spellings)
+        self._keys, plain_count = (
+            tf.concat([words.chunks, squash(others)], 0),
+            tf.size(words.chunks),
+        )
+        self._index = packing.gather_scalars(
+            tf.concat([tf.range(plain_count), plain_count + which], 0), words.index
+        )
+        sizes = packing.gather_scalars(tf.strings.length(self._keys), self._index)
+        self._ends = tf.cumsum(sizes)
+        self._starts, self._has_letters = self._ends - sizes, sizes > 0
+        self._initials = packing.gather_scalars(_initials(self._keys), self._index)
+        self._rows, self._row_limits = rows, tf.cumsum(words.lengths)
 
-    covered, candidate = packing.ranges(first, limit), packing.row_ids(limit - first)
-    spelled = tf.strings.unsorted_segment_join(
-        tf.gather(keys, tf.gather(index, covered)), candidate, tf.size(first)
-    )
-    matches = tf.cast(tf.gather(tf.equal(tf.strings.lower(spelled), wanted), candidate), tf.int32)
-    return tf.math.unsorted_segment_sum(matches, covered, tf.size(rows)) > 0
+    def exactly(self, names: tf.Tensor) -> tf.Tensor:
+        """Takes a squashed, lower-case name for each row. Marks its mentions, as bool [tokens]."""
+        first, rows = self._possible_starts(names)
+        wanted = tf.gather(names, rows)
+        spelled, limit = self._runs(first, rows, tf.strings.length(wanted))
+        return self._marks(first, tf.where(tf.equal(spelled, wanted), limit, first))
+
+    def in_any_form(self, names: tf.Tensor, stems: tf.Tensor) -> tf.Tensor:
+        """The same, but the last word may have another number or tense."""
+        first, rows = self._possible_starts(names)
+        wanted, stems = tf.gather(names, rows), tf.gather(stems, rows)
+        stem_sizes = tf.strings.length(stems)
+        spelled, limit = self._runs(first, rows, stem_sizes)
+        is_exact = tf.equal(spelled, wanted)
+        has_stem = tf.equal(tf.strings.substr(spelled, tf.zeros_like(first), stem_sizes), stems)
+        near = tf.where(has_stem & ~is_exact)
+        found = tf.where(is_exact, limit, first)
+
+        def with_near_ones() -> tf.Tensor:
+            start, row, name, form, form_limit = (
+                tf.gather_nd(vector, near) for vector in (first, rows, wanted, spelled, limit)
+            )
+            # What looked like an ending may be a token of its own, as in "Model S".
+            whole, whole_limit = self._runs(start, row, tf.strings.length(name))
+            end = tf.where(inflection.are_forms_of_one_word(form, name), form_limit, start)
+            end = tf.where(tf.equal(whole, name), whole_limit, end)
+            return tf.tensor_scatter_nd_update(found, near, end)
+
+        return self._marks(first, packing.cond_as_loop(tf.size(near) > 0, with_near_ones, found))
+
+    def _possible_starts(self, names: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """Tokens, and their rows. Integers rule out nearly all, so few strings are compared."""
+        wanted = packing.gather_scalars(_initials(names), self._rows)
+        first = packing.indices_where(tf.equal(self._initials, wanted) & self._has_letters)
+        return first, tf.gather(self._rows, first)
+
+    def _runs(
+        self, first: tf.Tensor, rows: tf.Tensor, sizes: tf.Tensor
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The spelling and limit of the shortest run from `first` with `sizes` bytes or more."""
+        ends = tf.gather(self._starts, first) + sizes
+        last = packing.search(tf.raw_ops.LowerBound, self._ends, ends)
+        limit = tf.minimum(last + 1, tf.gather(self._row_limits, rows))
+        keys = tf.gather(self._keys, tf.gather(self._index, packing.ranges(first, limit)))
+        spelled = tf.strings.unsorted_segment_join(
+            keys, packing.row_ids(limit - first), tf.size(first)
+        )
+        return tf.strings.lower(spelled), limit
+
+    def _marks(self, first: tf.Tensor, limit: tf.Tensor) -> tf.Tensor:
+        covered = packing.ranges(first, limit)
+        return packing.count_by_row(tf.ones_like(covered), covered, self._rows) > 0
 
 
 def _position(apart: tf.Tensor, side: int) -> tf.Tensor:

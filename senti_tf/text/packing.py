@@ -32,6 +32,11 @@ def gather_scalars(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
     return tf.gather_nd(values, tf.expand_dims(indices, -1))
 
 
+def search(bound: Any, ordered: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
+    """Where `values` belong in a sorted vector, by the op `LowerBound` or `UpperBound`."""
+    return bound(sorted_inputs=ordered[None], values=values[None])[0]
+
+
 def indices_where(mask: tf.Tensor) -> tf.Tensor:
     """The int32 indices at which a vector is true."""
     return tf.cast(tf.reshape(tf.where(mask), [-1]), tf.int32)

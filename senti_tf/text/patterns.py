@@ -66,3 +66,13 @@ REWRITES = (
         "\t",
     ),
 )
+
+# Where Unicode keeps styled forms of the ASCII letters, as ranges.
+STYLED_BLOCKS = (
+    *((0x0260, 0x02A0), (0x1D00, 0x1D23), (0xA730, 0xA7B0)),  # small capitals
+    *((0x2102, 0x2135), (0x1D400, 0x1D800)),  # bold, italic, script and the like
+    *((0x24B6, 0x24EA), (0x1F130, 0x1F18A)),  # in circles and squares
+    *((0xFB00, 0xFB07), (0xFF01, 0xFF5F)),  # ligatures; full width
+)
+# Without this, a lower-case word is a start that all of its forms share.
+ENDING = r"\B(?:ie[sd]|e?s|[ey]|[a-z]?(?:ed|ing))$"

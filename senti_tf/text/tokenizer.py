@@ -55,7 +55,9 @@ def split_into_chunks(texts: tf.Tensor) -> Pieces:
     return split(texts, " ")
 
 
-def tokenize_chunks(chunks: tf.Tensor) -> Pieces:
+def tokenize_chunks(
+    chunks: tf.Tensor, normalize: Callable[[tf.Tensor], tf.Tensor] = normalize
+) -> Pieces:
     """URLs become `url`; @mentions stay until `vocabulary_keys`."""
     # RE2 takes as long to start on a string as to read a tweet, so it gets all the chunks as one.
     joined = normalize(tf.strings.reduce_join(chunks, 0, keepdims=True, separator=" "))

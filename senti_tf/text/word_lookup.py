@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from senti_tf.text import packing, respelling, short_words, tokenizer
+from senti_tf.text import markup, packing, respelling, short_words, tokenizer
 from senti_tf.text.vocabulary import MISSING, UNKNOWN_ID, Vocabulary
 
 _SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
@@ -16,6 +16,7 @@ class Words(NamedTuple):
 
     ids: tf.Tensor  # int32 [tokens]
     known: tf.Tensor  # bool [tokens]; false for a guess too
+    first_bytes: tf.Tensor  # int32 [tokens]; means something only for those not known
     lengths: tf.Tensor  # int32 [batch]
     index: tf.Tensor  # int32 [tokens]
     chunks: tf.Tensor  # string; `index` names only those that are all ASCII letters
@@ -23,7 +24,10 @@ class Words(NamedTuple):
 
 
 class WordLookup(tf.Module):
-    """Inside, a token has a code: its id if it is known, and otherwise `-1 - id` of a guess."""
+    """Inside, a token has a code, which is its id if it is known.
+
+    Otherwise the code is negative, and its bits flipped are a guess's id and then the first byte.
+    """
 
     def __init__(self, vocabulary: Path | Vocabulary, modern_text: bool) -> None:
         super().__init__()
@@ -37,6 +41,8 @@ class WordLookup(tf.Module):
         self._hashtag_pattern = respelling.hashtag_pattern(vocabulary.words)
         self.short_table = short_words.table(vocabulary, fold_case=modern_text)
         self.table = tf.lookup.StaticHashTable(entries, MISSING)
+        self.markup_table = markup.table() if modern_text else None
+        self.normalize = markup.normalize if modern_text else tokenizer.normalize
 
     def __call__(self, texts: tf.Tensor) -> Words:
         chunks = tokenizer.split_into_chunks(texts)
@@ -49,9 +55,11 @@ class WordLookup(tf.Module):
             codes, hard, tf.gather(starts, which), tf.gather(sizes, which)
         )
         codes = packing.gather_scalars(tf.concat([codes, hard_codes], 0), index)
+        flipped = -1 - codes
         return Words(
-            ids=tf.maximum(codes, -1 - codes),
+            ids=tf.maximum(codes, tf.bitwise.right_shift(flipped, 8)),
             known=codes >= 0,
+            first_bytes=flipped & 0xFF,
             lengths=packing.count_by_row(counts, chunks.rows, texts),
             index=index,
             chunks=chunks.values,
@@ -60,7 +68,7 @@ class WordLookup(tf.Module):
 
     def _read(self, chunks: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
         """The spellings and codes of the chunks' tokens, and how many each chunk has."""
-        tokens = tokenizer.tokenize_chunks(chunks)
+        tokens = tokenizer.tokenize_chunks(chunks, self.normalize)
         codes = self.table.lookup(tokenizer.vocabulary_keys(tokens.values, self._modern_text))
         if not self._modern_text:
             return tokens.values, codes, tokens.counts(chunks)
@@ -97,4 +105,8 @@ class WordLookup(tf.Module):
         may_guess = tf.equal(spellings, lowered) & (tf.strings.length(lowered) >= _SHORTEST_GUESS)
         missed = tf.where((codes < 0) & may_guess)
         guesses = self.table.lookup(respelling.consonant_keys(tf.gather_nd(squeezed, missed)))
-        return tf.tensor_scatter_nd_update(codes, missed, -1 - tf.maximum(guesses, UNKNOWN_ID))
+        guesses = tf.tensor_scatter_nd_update(codes, missed, guesses)
+        first_bytes = tf.cast(tokenizer.first_bytes(spellings), tf.int32)
+        return tf.where(
+            codes < 0, -1 - (tf.maximum(guesses, UNKNOWN_ID) * 256 + first_bytes), codes
+        )

@@ -15,7 +15,7 @@ class KeywordModel:
     """Positive for "good", negative for "bad", so that a test knows each row's answer."""
 
     classes = ("negative", "neutral", "positive")
-    follows_topics = True
+    follows_topics = reads_alternatives = True
 
     def predict(self, texts, topics=None):
         texts, topics = listed(texts), listed(topics)
@@ -31,6 +31,7 @@ class KeywordModel:
             known=np.array([text.isascii() for text in texts], np.float32),
             truncated=np.array([len(text) > 10_000 for text in texts]),
             topic_mentioned=mentioned,
+            other_language=np.zeros(len(texts), bool),
         )
 
     def explain(self, texts, topics=None):

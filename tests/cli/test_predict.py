@@ -17,6 +17,7 @@ from senti_tf.inference import batch_scoring
 from senti_tf.tables.readers import decoding
 
 ADDED = ["sentiment", "score", "p_negative", "p_neutral", "p_positive", "known", "truncated"]
+ADDED += ["other_language"]
 
 
 def rows(text):

@@ -43,5 +43,16 @@ def test_predicts_and_fine_tunes(folder, tmp_path):
 
     flipped = samples.rows(names={"negative": "positive", "positive": "negative"})
     train = samples.write(tmp_path / "mine.csv", flipped)
+    # Format 1 has no language check, and learns Spanish here. The later fixture knows it already.
+    if not model.manifest.languages:
+        words = {"negative": "great", "neutral": "here", "positive": "awful"}
+        spanish = [
+            {"text": f"{text}, {word}", "label": label}
+            for text in samples.SPANISH
+            for label, word in words.items()
+        ]
+        train = samples.write(tmp_path / "mine.csv", flipped + spanish)
     trained = senti_tf.train(train, init_from=folder, run_dir=tmp_path, epochs=3)
     assert trained.metrics["before"]["recall"] < 0.5 < 0.9 < trained.metrics["validation"]["recall"]
+    unseen = ["Nunca vuelvo a comprar aquí", "I love it", "Das Zimmer war schmutzig", "Это ужасно"]
+    assert senti_tf.load(trained).predict(unseen).other_language.tolist() == [0, 0, 1, 1]

@@ -65,3 +65,26 @@ def test_command_line(name, tmp_path):
     names = ["p_negative", "p_neutral", "p_positive"]
     probabilities = [[float(row[key]) for key in names] for row in scored]
     assert_same(rows, column(scored, "sentiment"), probabilities, tolerance=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("<p>Loving the <b>new</b> update :heart_eyes:</p>", "Loving the new update 😍"),
+        ("𝐋𝐨𝐯𝐢𝐧𝐠 the ｎｅｗ update 😍", "Loving the new update 😍"),
+        ("Doors open<br>at 7", "Doors open at 7"),
+    ],
+)
+def test_markup_gets_the_answer_of_its_plain_form(name, written, plain):
+    rows = [row for row in ANSWERS[name]["overall"] if row["text"] == plain]
+    result = senti_tf.load(name).predict(written)
+    assert_same(rows, result.labels, result.probabilities)
+
+
+def test_forms_alternatives_and_other_languages(name):
+    texts = ["Great screen but the batteries are awful"] * 3 + ["La pantalla es muy mala"]
+    topics = ["battery", "display|screens", "bat", "pantalla"]
+    outputs = senti_tf.load(name).run("topic", {"text": texts, "topic": topics})
+    assert outputs["label"][[0, 1, 3]].tolist() == [b"negative", b"positive", b""]
+    assert outputs["topic_mentioned"].tolist() == [True, True, False, True]
+    assert outputs["other_language"].tolist() == [False, False, False, True]

@@ -2,15 +2,15 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from senti_tf.inference.letters import letters
+import senti_tf
 from senti_tf.inference.word_vectors import bundled_vectors
 
 TEXTS = [
     "my bag was lost but the crew were lovely",
     "Great crew. #LostLuggage again, awful",
     "the cabbage was fine, the bags were ruined",
-    "a baggy jumper and a lovely bag",  # the letters of "bags" are nowhere, those of "baggy" are
-    "the bag stank",  # has the letters of "bags", but mentions only "bag"
+    "a baggy jumper and a lovely bag",
+    "the bag stank",
     "a cabbage",
 ]
 
@@ -27,7 +27,7 @@ def test_each_text_is_scored_toward_the_alternative_that_it_mentions(fast_model,
     np.testing.assert_allclose(members[0]["cnn"], members[1]["cnn"], atol=1e-6)
 
 
-def test_letters_rule_out_no_mention_that_the_graph_finds(fast_model):
+def test_summaries_rule_out_no_mention_that_the_graph_finds(fast_model):
     pairs = [
         ("Our B&amp;B was cold", "b&b"),
         ("the WAIT-staff &#39;s fault", "wait staff"),
@@ -35,9 +35,16 @@ def test_letters_rule_out_no_mention_that_the_graph_finds(fast_model):
         ("wi\u200bfi is down", "Wi-Fi"),
         ("@Acme_Air help", "acme air"),
         ("Q&A; then lunch", "Q&A"),
+        ("one battery died", "batteries"),
+        ("it shipped late", "shipping|postage"),
+        ("the <b>ice</b> <i>cream</i> melted", "ice cream"),
+        ("what a 𝐦𝐞𝐧𝐮", "menu"),
+        ("what a view", "ｖiew"),
     ]
     assert fast_model.predict(*zip(*pairs, strict=True)).topic_mentioned.all()
-    assert all(letters(topic.encode()) in letters(text.encode()) for text, topic in pairs)
+    texts, topics = map(list, zip(*pairs, strict=True))
+    counted = senti_tf.summarize(texts, fast_model, topics=topics).to_pandas()
+    assert dict(zip(counted.topic, counted.n, strict=True)) == dict.fromkeys(topics, 1)
 
 
 def test_the_bundled_word_vectors_know_forms_from_lookalikes():

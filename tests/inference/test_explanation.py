@@ -93,7 +93,7 @@ def explain_with(model, text, topic=None):
         read.extend(texts)
         return model.predict(texts, topics and [topics.decode()] * len(texts))
 
-    (words,) = explain(predict, [text.encode()], topic and [topic.encode()])
+    (words,) = explain(predict, [text.encode()], topic and [topic.encode()], False)
     return words, sum(map(len, read))
 
 

@@ -32,7 +32,7 @@ HOSTILE = [
 
 @pytest.fixture(scope="module", params=["default", "fast"])
 def model(request):
-    return senti_tf.load(request.param)
+    return senti_tf.load(request.param, any_language=True)
 
 
 def test_result_is_consistent(model):
@@ -145,7 +145,7 @@ def zero_out(path):
     ("harm", "message"),
     [
         (lambda folder: shutil.rmtree(folder / "assets.extra"), "not a senti-tf model"),
-        (lambda folder: edit_manifest(folder, format_version=2, new=1), "Upgrade senti-tf"),
+        (lambda folder: edit_manifest(folder, format_version=99, new=1), "Upgrade senti-tf"),
         (lambda folder: (folder / "assets.extra/manifest.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "assets/vocabulary.tsv").write_text("a\t0\n"), "damaged"),
         (lambda folder: zero_out(folder / "saved_model.pb"), "damaged"),

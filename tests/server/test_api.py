@@ -29,7 +29,14 @@ def assert_same(found, expected):
 def test_instances_are_answered_row_by_row(url, fast_model, instances):
     rows = post(url, {"instances": instances}).json()["predictions"]
     expected = fast_model.predict(TEXTS)
-    assert set(rows[0]) == {"label", "probabilities", "score", "known", "truncated"}
+    assert set(rows[0]) == {
+        "label",
+        "probabilities",
+        "score",
+        "known",
+        "truncated",
+        "other_language",
+    }
     assert [row["label"] for row in rows] == expected.labels
     assert_same([row["probabilities"] for row in rows], expected.probabilities)
 

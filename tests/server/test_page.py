@@ -83,7 +83,11 @@ def test_a_vote_is_shown_and_described(browser, serving, model, fast_model):
 
 @pytest.mark.parametrize(
     ("text", "reason"),
-    [(TWO_OPINIONS, "does not mention this topic"), ("Это ужасная цена", "may not be English")],
+    [
+        (TWO_OPINIONS, "does not mention this topic"),
+        ("Это ужасная цена", "has not learnt"),
+        ("zxqv", "would be a guess"),
+    ],
 )
 def test_a_guess_gets_a_reason_and_no_verdict(browser, url, text, reason):
     _, card = score(browser, url, text, "цена")

@@ -72,7 +72,9 @@ def test_one_bad_spell_is_one_change_and_makes_no_other_day_look_good():
 
 @pytest.mark.parametrize("texts", [["ok"], ["😀", "😡"], ["это плохо"] * 3, ["so bad", "so bad"]])
 def test_texts_with_no_themes_give_an_empty_table(fast_model, texts, tmp_path):
-    result = senti_tf.summarize(texts, fast_model, themes=True, report=tmp_path / "r.html")
+    result = senti_tf.summarize(
+        texts, fast_model, themes=True, any_language=True, report=tmp_path / "r.html"
+    )
     assert result.to_pandas().empty and "Found no themes" in result.notes[-1]
 
 

@@ -81,6 +81,26 @@ MENTIONS = [
     ("I love ice", "ice cream", False),  # the next row starts with "cream"
     ("cream", "", False),
     ("", "app", False),
+    ("the batteries died", "battery", True),
+    ("the battery is dead", "Batteries", True),
+    ("DELAYED again", "delay", True),
+    ("more delays", "delayed", True),
+    ("it shipped", "shipping", True),
+    ("well priced", "price", True),
+    ("two gift boxes", "gift box", True),
+    ("my Model S", "model s", True),
+    ("McDonald's fries", "mcdonalds", True),
+    ("she wins", "wine", False),
+    ("who cared", "car", False),
+    ("we started", "star", False),
+    ("three planes", "plan", False),
+    ("a suite", "suit", False),
+    ("brand new", "news", False),
+    ("the costs", "price | cost", True),
+    ("the price", "|price||cost|", True),
+    ("the service", "price|cost", False),
+    ("a | b", "|", False),
+    ("<b>ice</b> 𝐜𝐫𝐞𝐚𝐦", "ｉｃｅ cream", True),
 ]
 
 
@@ -88,6 +108,21 @@ def test_topic_mentions(modern):
     texts, topics, expected = zip(*MENTIONS, strict=True)
     found = modern[0](tf.constant(texts), tf.constant(topics)).topic_mentioned
     assert found.numpy().tolist() == list(expected)
+
+
+def test_the_first_alternative_that_is_mentioned_gives_the_topic_its_words(modern):
+    encoder, words = modern
+    encoded = encoder(tf.constant(["app day", "day", "good"]), tf.fill([3], "|love|day|app"))
+    names = packing.unpack(encoded.topic_ids, encoded.topic_lengths)
+    assert [words[names[at][0]] for at in encoded.topic_index] == ["day", "day", "love"]
+    assert encoded.positions.numpy().tolist() == [mentions.MENTION] * 3 + [mentions.NOT_MENTIONED]
+
+
+def test_paper_reads_no_markup_forms_or_alternatives(tmp_path):
+    texts, topics = tf.constant(["<b>good</b>", "apps", "app"]), ["", "app", "app|day"]
+    encoded = build(tmp_path, "paper")[0](texts, tf.constant(topics))
+    assert encoded.lengths[0] > 1
+    assert not encoded.topic_mentioned.numpy().any()
 
 
 def test_positions_grow_with_distance_and_breaks_and_stay_in_their_row(modern):

@@ -35,6 +35,7 @@ def sample(
     seed: int = 0,
     topics: str | Iterable[str] | None = None,
     model: str | Path | Predictor | None = None,
+    any_language: bool = False,
     **read_options: Any,
 ) -> pd.DataFrame:
     """Random rows with all their columns and an empty `label`, for `summarize(labelled=...)`.
@@ -42,8 +43,9 @@ def sample(
     data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
     topics: draws from the mentions of these, and adds the `topic` that each label is toward.
     model: the one that finds those mentions.
+    any_language: also draws mentions in a language that the model has not learnt.
     """
-    drawn, _ = draw(data, rows, seed, topics, model, ReadOptions(**read_options))
+    drawn, _ = draw(data, rows, seed, topics, model, any_language, ReadOptions(**read_options))
     frame = drawn.joined().to_pandas()
     frame[frame.columns[-1]] = None  # of no fixed type, so that anything can be filled in
     return frame
@@ -55,6 +57,7 @@ def draw(
     seed: int,
     topics: str | Iterable[str] | None,
     model: str | Path | Predictor | None,
+    any_language: bool,
     options: ReadOptions,
 ) -> tuple[ScoredBatch, list[str]]:
     """The sample, and the classes to choose from.
@@ -67,7 +70,7 @@ def draw(
     batches: Iterable[Batch] = table
     classes, adds_topic = list(SENTIMENTS), False
     if topics or model is not None:
-        source = Source(table, model, topics)
+        source = Source(table, model, topics, any_language=any_language)
         answers = source.answers(bool(topics))
         classes, adds_topic = answers.classes, bool(topics) and "topic" not in table.result_columns
         if topics:

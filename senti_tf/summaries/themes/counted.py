@@ -20,6 +20,6 @@ def count_themes(rows: Breakdown, period: str, source: Source, counting: Countin
     if not searched:
         note = "Found no themes: no English noun is in several texts that the model can read."
         return CountedThemes(counting.nothing(rows.classes), [], {}, note)
-    breakdown, _ = counting.run(source.answers(True), list(searched), True, keep_posts=True)
+    breakdown, *_ = counting.run(source.answers(True), list(searched), True, keep_posts=True)
     note = "A theme counts the rows that mention it, so a row can count toward several."
     return CountedThemes(breakdown, common, searched, note)

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from senti_tf.inference.letters import letters
 from senti_tf.inference.word_vectors import bundled_vectors
 from senti_tf.summaries.breakdown import Breakdown
+from senti_tf.summaries.letters import letters
 from senti_tf.summaries.places import Series
 from senti_tf.summaries.significance import surprise
 from senti_tf.summaries.themes.merging import merge
