@@ -87,6 +87,32 @@ def test_what_a_spreadsheet_does_to_a_sample_changes_nothing(posts, model):
     assert found.notes == expected.notes
 
 
+def test_short_texts_that_a_spreadsheet_rewrote_are_found(model):
+    texts = ["=(", "+1 same", "- no\nway", "007", "'ello"]
+    saved = {"text": ["'=(", "'+1 same", "'- no\r\nway", "7", "ello"], "label": ["neg"] * 5}
+    assert "corrected by 5" in senti_tf.summarize(texts, model, labelled=saved).notes[1]
+
+
+def test_a_row_that_is_labelled_twice_counts_once_with_its_last_label(posts, model):
+    clean = filled(posts)
+    joined = pd.concat([clean[:150].assign(label="positive"), clean])
+    found, expected = (summary(posts, model, rows, by="brand") for rows in (joined, clean))
+    pd.testing.assert_frame_equal(found.to_pandas(), expected.to_pandas())
+    assert "150 row(s) that it holds more than once" in found.notes[2]
+
+
+def test_rows_with_the_same_text_are_each_found_once(posts, model):
+    labelled = filled(posts[:200])[["brand", "text", "label"]]
+    found = summary(posts[:200], model, labelled, by=["brand", "day"]).to_pandas()
+    np.testing.assert_allclose(found.low_negative, found.high_negative, atol=1e-6)
+
+
+def test_a_labels_topic_may_be_in_another_case(posts, model):
+    labelled = filled(posts, topics=["app", "van"])
+    found = summary(posts, model, labelled, topics=["App", "van"]).to_pandas()
+    assert (found.high_negative - found.low_negative < 0.15).all()
+
+
 @pytest.mark.parametrize(
     ("choose", "reason"),
     [

@@ -54,8 +54,8 @@ class Calibrated:
             lines = np.array(part.batch.lines, int)
             counts = np.ones(len(lines), bool)
             if sample.topics is not None:  # A label says nothing of the row's other topics.
-                own = sample.topics.take(self._used[lines])
-                counts = np.asarray(pc.equal(part.batch.topics, own))
+                own = pc.utf8_lower(sample.topics.take(self._used[lines]))
+                counts = np.asarray(pc.equal(pc.utf8_lower(part.batch.topics), own))
             placed.append((lines[counts], tally.cells_of(part.batch)[counts], part.labels[counts]))
         lines, cells, model_labels = map(np.concatenate, zip(*placed, strict=True))
 
@@ -76,10 +76,13 @@ class Calibrated:
             f"The shares are corrected by {len(self._used):,} labelled row(s). A true share lies "
             "in its interval 19 times in 20."
         ]
-        if sample.unfilled:
-            notes.append(f"Left out of the sample: {sample.unfilled:,} row(s) with no label.")
-        if sample.not_found:
-            notes.append(f"Left out of the sample: {sample.not_found:,} row(s) not in the file.")
+        for count, cause in [
+            (sample.unfilled, "with no label"),
+            (sample.not_found, "not in the file"),
+            (sample.repeats, "that it holds more than once"),
+        ]:
+            if count:
+                notes.append(f"Left out of the sample: {count:,} row(s) {cause}.")
         if not is_truth:
             notes.append(
                 "Those labels are of whole posts. For labels toward the topics, and narrower "
