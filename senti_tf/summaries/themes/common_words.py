@@ -14,6 +14,11 @@ PREPOSITIONS = _words("of for with without on at in about from after during")
 BEFORE_PLACES = _words("to in from")
 # What stands before one of these, or after an adjective above, is being judged: "the food was".
 LINKING_VERBS = _words("is are was were isn't aren't wasn't weren't")
+# What opens a clause and stands before one of these is its subject: "wifi keeps dropping".
+AUXILIARIES = LINKING_VERBS | _words("has hasn't keeps does doesn't didn't won't will never")
+CONJUNCTIONS = _words("and but because when")
+# What stands before one of these is a verb, and so no part of the noun before it: "the app logs me".
+OBJECTS = _words("me us my our")
 
 GRAMMAR = (
     DETERMINERS

@@ -32,7 +32,10 @@ class Terms:
         is_gerund = among({word for word in words if word.endswith("ing")})[ids]
         opens_phrase = np.roll(among(common_words.DETERMINERS | common_words.ADJECTIVES)[ids], 1)
         opens_phrase |= np.roll(among(common_words.PREPOSITIONS)[ids], 1) & ~is_gerund
-        ends_phrase = ~np.roll(is_word[ids], -1)
+        ends_phrase = ~np.roll(is_word[ids], -1) | np.roll(among(common_words.OBJECTS)[ids], -2)
+        is_break = np.array([not word[0].isalnum() for word in words], bool)
+        opens_clause = np.roll((is_break | among(common_words.CONJUNCTIONS))[ids], 1)
+        precedes_verb = np.roll(among(common_words.AUXILIARIES)[ids], -1)
 
         singles = np.flatnonzero(may_name)
         pairs = np.flatnonzero(may_name & np.roll(may_name, -1))
@@ -53,6 +56,7 @@ class Terms:
         self.occurs = found[:, kept]  # bool [texts, terms]
         self.row_counts, self.word_count = np.diff(self.occurs.indptr), len(ids)
         is_noun = opens_phrase[first] & ends_phrase[last]
+        is_noun |= opens_clause[first] & precedes_verb[last]
         # The share of a term's uses that stand where only a noun can, less for a rare term.
         uses = np.bincount(term) + 2
         self.noun_share = (np.bincount(term, is_noun) / uses)[kept]
