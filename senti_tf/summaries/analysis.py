@@ -123,18 +123,22 @@ def _histories(
     topics = {topic: number for number, topic in enumerate(themes.searched if themes else ())}
     kept = [row for periods in dated.values() for row in periods.values()]
     places = {groups.keys[row]: place for place, row in enumerate(kept)}
-    mentions = np.zeros((len(topics), len(kept), len(rows.classes)), np.int64)
+    mentions = np.zeros((2, len(topics), len(kept), len(rows.classes)), np.int64)  # all, and sure
     if themes:
         toward = themes.breakdown.cells.groups(period, 1 + size)
-        for key, counts in zip(toward.keys, toward.counts, strict=True):
+        sure = np.zeros_like(toward.counts)
+        np.add.at(sure, toward.of_cell, themes.breakdown.cells.sure)
+        for key, *counts in zip(toward.keys, toward.counts, sure, strict=True):
             if key[1:] in places:
-                mentions[topics[key[0]], places[key[1:]]] = counts
+                mentions[:, topics[key[0]], places[key[1:]]] = counts
+    shares = rows.estimator(groups).share
     return [
         History(
             dict(zip(rows.by, series, strict=False)),
             list(periods),
             groups.counts[list(periods.values())],
-            mentions[:, [places[*series, name] for name in periods]],
+            shares[list(periods.values())],
+            *mentions[:, :, [places[*series, name] for name in periods]],
         )
         for series, periods in dated.items()
     ]

@@ -25,6 +25,7 @@ class Cells:
     starts: list[datetime | None]
     counts: Counts  # [cells, classes]
     expected: Floats
+    sure: Counts  # those of `counts` that the model has little doubt of
     _grouped: dict[tuple[str | None, int | None], Groups] = dataclasses.field(default_factory=dict)
 
     def fitting_period(self, series: Series | None = None) -> str:

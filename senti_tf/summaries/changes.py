@@ -20,6 +20,7 @@ from senti_tf.summaries.significance import p_value, surprise
 LEVEL = 0.015
 _BEHIND = 2.5  # the z-score from which a theme is named as a cause of a change
 _MOST_CAUSES = 3
+_MOSTLY = 0.75  # of a change in the whole file, from which it is put down to one group
 
 
 class Cause(NamedTuple):
@@ -35,7 +36,7 @@ class Change:
     rows: int
     label: str  # the class that the next two are shares of
     share: float
-    usual_share: float  # in the other periods
+    usual_share: float  # in the periods that did not shift
     has_shifted: bool  # whether that difference is beyond chance; if not, a theme's burst is
     themes: list[Cause]
     z: float
@@ -51,7 +52,9 @@ class History(NamedTuple):
     group: dict[str, str]
     periods: list[str]
     counts: Counts  # [periods, classes]
+    shares: Floats  # [periods, classes], as the table has them: labels may have corrected them
     mentions: Counts  # [themes, periods, classes]
+    sure_mentions: Counts  # those that the model has little doubt of
 
 
 def find_changes(
@@ -65,6 +68,7 @@ def find_changes(
         for history in histories
         for change in _changes(history, classes, topics, searched, tests)
     ]
+    found = [c for c in found if c.group or not any(_is_due_to(c, part) for part in found)]
     kept: list[Change] = []
     for change in sorted(found, key=lambda change: -change.z):
         if not any(_repeats(change, clearer) for clearer in kept):
@@ -78,17 +82,37 @@ def _repeats(change: Change, clearer: Change) -> bool:
     if same_scope or not {*change.periods} <= {*clearer.periods}:
         return False
     known = {cause.topic for cause in clearer.themes}
-    is_alike = (change.share > change.usual_share) == (clearer.share > clearer.usual_share)
+    is_alike = change.label == clearer.label and _excess(change) * _excess(clearer) > 0
     return not known.isdisjoint(c.topic for c in change.themes) if change.themes else is_alike
+
+
+def _is_due_to(whole: Change, part: Change) -> bool:
+    """Whether a change in the whole file is little more than one group's."""
+    if not _repeats(whole, part):
+        return False
+    own = {cause.topic: cause.rows - cause.expected for cause in part.themes}
+    pairs = [(own.get(cause.topic, 0), cause.rows - cause.expected) for cause in whole.themes[:1]]
+    if whole.has_shifted:
+        pairs.append((_excess(part) * (part.label == whole.label), _excess(whole)))
+    return all(in_part * in_whole >= _MOSTLY * in_whole**2 for in_part, in_whole in pairs)
+
+
+def _excess(change: Change) -> float:
+    """The rows of its class beyond the usual."""
+    return change.rows * (change.share - change.usual_share)
 
 
 def _changes(
     history: History, classes: list[str], topics: list[str], searched: Floats, tests: int
 ) -> Iterator[Change]:
     shifts = _shifts(history.counts, 2 * len(classes) * tests)
-    bursts = _theme_scores(history, classes, np.eye(len(history.periods), dtype=int))
-    is_burst = p_value(bursts, 2 * tests * searched[:, None]) < LEVEL
+    sizes, is_usual = history.counts.sum(1), ~shifts.any(1)
+    # Where labels have corrected the shares, a shift that they undo is none.
+    shifts[shifts * (history.shares - np.average(history.shares, 0, sizes * is_usual)) <= 0] = 0
     labels = clearest_class(shifts, classes)
+    kinds = _kinds_of_mention(history, classes)
+    bursts = _theme_scores(kinds, sizes, np.eye(len(sizes), dtype=int))
+    is_burst = p_value(bursts, len(kinds) * tests * searched[:, None]) < LEVEL
 
     def kind(period: int) -> tuple[int, ...] | None:
         """A class and a direction for a shift, or else the theme of a burst."""
@@ -103,20 +127,22 @@ def _changes(
         usual = classes.index("negative") if "negative" in classes else 0
         label = key[0] if has_shifted else usual
         inside = np.isin(np.arange(len(history.periods)), span)
-        own, rest = history.counts[inside].sum(0), history.counts[~inside].sum(0)
-        scores = _theme_scores(history, classes, inside[:, None].astype(int))[:, 0]
+        # Beside a far worse day, a bad one would look good.
+        others = is_usual & ~inside if (is_usual & ~inside).any() else ~inside
+        rows, other_rows = sizes[inside].sum(), max(sizes[others].sum(), 1)
+        scores = _theme_scores(kinds, sizes, inside[:, None].astype(int))[:, 0]
         is_cause = is_burst[:, span].sum(1) > 0
         if has_shifted:
             hits = history.mentions[:, :, label]
-            moved = surprise(hits[:, span].sum(1), own.sum(), hits.sum(1), own.sum() + rest.sum())
+            moved = surprise(hits @ inside, rows, hits @ (inside | others), rows + other_rows)
             is_cause |= moved * key[-1] >= _BEHIND
             scores = np.maximum(scores, moved * key[-1])
-        mentions = history.mentions.sum(2)
+        mentions, class_rows = history.mentions.sum(2), history.shares[:, label] * sizes
         causes = [
             Cause(
                 topics[theme],
                 int(mentions[theme, inside].sum()),
-                round(float(mentions[theme, ~inside].sum() * own.sum() / max(rest.sum(), 1)), 1),
+                round(float(mentions[theme, others].sum() * rows / other_rows), 1),
             )
             for theme in np.argsort(-scores)
             if is_cause[theme]
@@ -124,10 +150,10 @@ def _changes(
         yield Change(
             history.group,
             [history.periods[period] for period in span],
-            int(own.sum()),
+            int(rows),
             classes[label],
-            round(float(own[label] / own.sum()), 6),
-            round(float(rest[label] / max(rest.sum(), 1)), 6),
+            round(float(class_rows[inside].sum() / rows), 6),
+            round(float(class_rows[others].sum() / other_rows), 6),
             has_shifted,
             causes[:_MOST_CAUSES],
             float(max(np.abs(shifts[span]).max(), scores[is_cause].max(initial=0))),
@@ -152,11 +178,16 @@ def _shifts(counts: Counts, tests: int) -> Floats:
     return shifts
 
 
-def _theme_scores(history: History, classes: list[str], spans: NDArray[np.integer]) -> Floats:
-    """[themes, spans], from 0/1 [periods, spans]: of mentions or, if higher, of negative ones."""
-    rows = history.counts.sum(1)
+def _kinds_of_mention(history: History, classes: list[str]) -> list[Counts]:
+    """Each [themes, periods]: all mentions, the negative ones, and the clearly negative ones."""
     kinds = [history.mentions.sum(2)]
     if "negative" in classes:
-        kinds.append(history.mentions[:, :, classes.index("negative")])
-    scores = [surprise(h @ spans, rows @ spans, h.sum(1)[:, None], rows.sum()) for h in kinds]
+        negative = classes.index("negative")
+        kinds += [history.mentions[:, :, negative], history.sure_mentions[:, :, negative]]
+    return kinds
+
+
+def _theme_scores(kinds: list[Counts], sizes: Counts, spans: NDArray[np.integer]) -> Floats:
+    """[themes, spans], from 0/1 [periods, spans]: of the kind of mention that is most in excess."""
+    scores = [surprise(h @ spans, sizes @ spans, h.sum(1)[:, None], sizes.sum()) for h in kinds]
     return np.max(scores, 0)

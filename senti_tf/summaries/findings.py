@@ -56,11 +56,14 @@ def _overall(analysis: Analysis) -> Iterator[Finding]:
         return
     shares = zip(whole.classes, whole.of_classes()[0], strict=True)
     parts = _listed([f"{share:.0%} {_class_name(name)}" for name, share in shares])
-    unit = "posts" if analysis.can_pool else "mentions of a topic"
-    sentence = f"The {whole.figures['n'][0]:,} {unit} are {parts}."
+    unit, count = "post" if analysis.can_pool else "mention", whole.figures["n"][0]
+    subject = f"{count:,} {unit}s" if count > 1 else f"one {unit}"
+    subject += "" if analysis.can_pool else " of a topic"
+    sentence = f"The {subject} {'are' if count > 1 else 'is'} {parts}."
     if "negative" in whole.classes:
-        low, high = whole.figures["low_negative"][0], whole.figures["high_negative"][0]
-        sentence += f" The true negative share is likely between {low:.0%} and {high:.0%}."
+        low, high = (f"{whole.figures[end][0]:.0%}" for end in ("low_negative", "high_negative"))
+        if low != high:
+            sentence += f" The true negative share is likely between {low} and {high}."
     yield Finding("Overall", sentence)
 
 
@@ -76,31 +79,37 @@ def _groups(analysis: Analysis) -> Iterator[Finding]:
         for row in differing[:_MOST_GROUPS]:
             yield _about_group(analysis, row, "stands out", differs[row].split(" ", 1)[1])
         return
-    # A smaller group that is worse only by chance does not take the title away.
+
+    def verdict(row: int, ahead: slice, most: str, somewhat: str) -> str:
+        """A smaller group that is ahead only by chance does not take the title away."""
+        if any(differs[ahead]) or sizes[ahead].max(initial=0) >= sizes[row]:
+            return f"does {somewhat}"
+        return f"does {most}, smaller groups aside" if len(sizes[ahead]) else f"does {most}"
+
     for row in [row for row in differing if differs[row] in _WORSE][:_MOST_GROUPS]:
-        is_worst = sizes[:row].max(initial=0) < sizes[row] and not any(differs[:row])
-        verdict = "does worst" if is_worst else "does badly"
-        yield _about_group(analysis, row, verdict, differs[row].split()[1])
+        words = verdict(row, slice(row), "worst", "badly")
+        yield _about_group(analysis, row, words, differs[row].split()[1], quoted="negative")
     for row in [row for row in differing if differs[row] in _BETTER][-1:]:
-        verdict = "does best" if sizes[row + 1 :].max(initial=0) < sizes[row] else "does well"
-        yield _about_group(analysis, row, verdict, differs[row].split()[1])._replace(quotes=())
+        words = verdict(row, slice(row + 1, None), "best", "well")
+        yield _about_group(analysis, row, words, differs[row].split()[1])._replace(quotes=())
     for row in [row for row in differing if differs[row] not in _WORSE + _BETTER][:1]:
         yield _about_group(analysis, row, "stands out", differs[row].split(" ", 1)[1])
 
 
-def _about_group(analysis: Analysis, row: int, verdict: str, label: str) -> Finding:
-    groups = analysis.groups
-    series, sizes, shares = (
-        groups.groups[row],
-        groups.figures["n"],
-        groups.figures[f"share_{label}"],
-    )
+def _about_group(
+    analysis: Analysis, row: int, verdict: str, label: str, quoted: str | None = None
+) -> Finding:
+    """`label` is the class in which it differs. The one that is `quoted` gets its figures too."""
+    groups, quoted = analysis.groups, quoted or label
+    series, sizes = groups.groups[row], groups.figures["n"]
     is_like = np.array([other[:-1] == series[:-1] and other != series for other in groups.groups])
     rest = f"the rest of {group_name(series[:-1])}" if series[:-1] else "the rest"
-    usual = np.average(shares, weights=sizes * is_like)
+    shares = {name: groups.figures[f"share_{name}"] for name in (quoted, label)}
+    usual = _listed([f"{np.average(s, weights=sizes * is_like):.0%}" for s in shares.values()])
+    also = f" and {shares[label][row]:.0%} {_class_name(label)}" if label != quoted else ""
     sentence = (
-        f"{group_name(series)} {verdict}: {shares[row]:.0%} of its {sizes[row]:,} posts are "
-        f"{_class_name(label)}, against {usual:.0%} of {rest}."
+        f"{group_name(series)} {verdict}: {shares[quoted][row]:.0%} of its {sizes[row]:,} posts "
+        f"are {_class_name(quoted)}{also}, against {usual} of {rest}."
     )
     themes = analysis.distinctions.get(series, [])[:2]
     if themes:
@@ -110,7 +119,7 @@ def _about_group(analysis: Analysis, row: int, verdict: str, label: str) -> Find
         ]
         sentence += f" What sets it apart is {_listed(phrases)}."
     topic = themes[0][0] if themes else None
-    found = quotes(analysis, label, series, topic) or quotes(analysis, label, series)
+    found = quotes(analysis, quoted, series, topic) or quotes(analysis, quoted, series)
     return Finding(_GROUPS, sentence, found)
 
 
@@ -121,11 +130,21 @@ def _changes(analysis: Analysis) -> Iterator[Finding]:
     for change in analysis.changes[:_MOST_CHANGES]:
         series = tuple(change.group.values()) if change.group else None
         rising = [cause.topic for cause in change.themes if cause.rows > cause.expected]
-        label = change.label if change.has_shifted and change.share > change.usual_share else None
+        label = _risen_class(change, analysis.rows.classes)
         found = quotes(analysis, label, series, next(iter(rising), None), change.periods)
         yield Finding(heading, _change_sentence(change, period), found)
     if (more := len(analysis.changes) - _MOST_CHANGES) > 0:
         yield Finding(heading, f"There are {more:,} smaller change(s) as well.")
+
+
+def _risen_class(change: Change, classes: list[str]) -> str | None:
+    """The class to quote: praise would not show why there is less of it."""
+    if not change.has_shifted:
+        return None
+    if change.share > change.usual_share:
+        return change.label
+    opposite = {"positive": "negative", "negative": "positive"}.get(change.label)
+    return opposite if opposite in classes else None
 
 
 def when(periods: list[str], period: str) -> str:

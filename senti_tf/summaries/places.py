@@ -2,6 +2,7 @@
 
 import collections
 import dataclasses
+import functools
 import itertools
 import re
 import unicodedata
@@ -37,7 +38,8 @@ class Places:
         )
         self._coarse: NDArray[np.int64] | None = None
         self._first_spellings: dict[tuple[str, str], str] = {}
-        self.merged: tuple[str, str] | None = None  # an example of two spellings in one group
+        # By column, first spelling and spelling.
+        self._uses: collections.Counter[tuple[str, str, str]] = collections.Counter()
 
     def add(self, batch: Batch) -> Batch:
         """The batch with its rows' places, which go along when rows are taken from it."""
@@ -60,22 +62,36 @@ class Places:
 
     def listed(self) -> list[tuple[Series, datetime | None]]:
         """Each place's values and the start of its period. Ask once every batch is added."""
-        order = self.timeline.order()
+        order, names = self.timeline.order(), self._names
         return [
-            (tuple(values), getattr(readings, order) if readings and order else None)
+            (
+                tuple(names.get(key, key[1]) for key in zip(self.columns, values, strict=True)),
+                getattr(readings, order) if readings and order else None,
+            )
             for *values, readings in self._numbers
         ]
+
+    @property
+    def merged(self) -> tuple[str, str] | None:
+        """An example of a spelling that counts as another."""
+        pairs = ((used, self._names[column, first]) for column, first, used in self._uses)
+        return next(((used, name) for used, name in pairs if used != name), None)
+
+    @functools.cached_property
+    def _names(self) -> dict[tuple[str, str], str]:
+        """A group is named by its commonest spelling, not by a slip in its first row."""
+        rarest_first = reversed(self._uses.most_common())
+        return {(column, first): used for (column, first, used), _ in rarest_first}
 
     def _evened(self, column: str, values: list[str]) -> list[str]:
         """Names that differ only in case, spacing or Unicode form take the first spelling."""
         if self._keeps_case[column]:
             return values
         spellings = {}
-        for value in dict.fromkeys(values):
+        for value, count in collections.Counter(values).items():
             plain = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
             spellings[value] = self._first_spellings.setdefault((column, plain), value)
-            if spellings[value] != value:
-                self.merged = self.merged or (value, spellings[value])
+            self._uses[column, spellings[value], value] += count
         return [spellings[value] for value in values]
 
 

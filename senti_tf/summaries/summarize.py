@@ -84,6 +84,13 @@ def summarize(
     timeline = Timeline(table, dated, date_options(date_order, timezone), is_analysed)
     places = Places(table, grouping.columns, timeline)
     answers = source.answers(toward_topics=bool(topics))
+    if wants_themes and source.answers(toward_topics=True).classes != answers.classes:
+        if themes:
+            raise UserError(
+                f"{table.name} was scored by a model with other classes than the default one. "
+                "Name it with --model, to score toward the themes."
+            )
+        wants_themes = False
     if not source.has_labels:  # which have logged their columns
         table.log_columns()
     calibrated = None
@@ -111,6 +118,10 @@ def summarize(
         places.coarsen(period)
         found = count_themes(rows, period, source, counting)
         notes.append(found.note)
+        if (origin := source.answers(toward_topics=True).origin) != answers.origin:
+            notes.append(f"The themes were {origin}.")
+        if calibrated and found.searched:
+            notes.append("The labels are of whole posts, and are taken to hold for the themes too.")
     analysis = analyse(rows, found, period, can_pool=not topics)
     findings = list_findings(analysis)
     if report:

@@ -14,6 +14,8 @@ from senti_tf.summaries.places import Places
 from senti_tf.tables.cells import as_strings
 from senti_tf.tables.table import Batch
 
+_SURE = 0.7  # A question about a refund leans negative, but seldom as far as a complaint does.
+
 
 class Tally:
     """A cell is one place, toward one topic. `adjust` gives the probabilities that are summed."""
@@ -25,6 +27,7 @@ class Tally:
         self._numbers: dict[tuple[str, int], int] = collections.defaultdict(
             itertools.count().__next__
         )
+        self._sure = np.zeros((0, class_count), np.int64)
         self._counts = np.zeros((0, class_count), np.int64)
         self._expected = np.zeros((0, class_count))
         self.little_known = self.truncated = self.withheld = 0
@@ -37,12 +40,14 @@ class Tally:
         if len(self._numbers) > len(self._counts):
             more = (0, len(self._numbers)), (0, 0)
             self._counts, self._expected = np.pad(self._counts, more), np.pad(self._expected, more)
+            self._sure = np.pad(self._sure, more)
         return cells
 
     def add(self, answered: Answered) -> NDArray[np.int64]:
         """Returns each row's cell."""
         cells, probabilities = self.cells_of(answered.batch), answered.probabilities.astype(float)
         np.add.at(self._counts, (cells, answered.labels), 1)
+        np.add.at(self._sure, (cells, answered.labels), probabilities.max(1) >= _SURE)
         expected = self._adjust(probabilities) if self._adjust else probabilities
         for total, column in zip(self._expected.T, expected.T, strict=True):
             np.add.at(total, cells, column)
@@ -58,4 +63,4 @@ class Tally:
             for topic, place in self._numbers
         ]
         starts = [listed[place][1] for _, place in self._numbers]
-        return Cells(series, starts, self._counts[:size], self._expected[:size])
+        return Cells(series, starts, self._counts[:size], self._expected[:size], self._sure[:size])

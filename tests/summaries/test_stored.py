@@ -58,6 +58,12 @@ def test_stored_results_count_unless_a_model_or_new_topics_are_named(command):
     assert groups(command("summarize", scored, "--topic=app")).net.tolist() == [-1]
 
 
+def test_results_with_other_classes_get_no_themes_from_the_default_model(command):
+    scored = "text,sentiment,p_ham,p_spam,known,truncated\n" + "my bag,ham,1,0,1,false\n" * 3
+    assert groups(command("summarize", scored, "--report=r.html")).share_ham.tolist() == [1]
+    assert "Name it with --model" in command("summarize", scored, "--themes")[2]
+
+
 def test_a_file_scored_toward_topics_counts_no_row_twice(command):
     scored = command("predict", POSTS, *TOPICS)[1]
     assert groups(command("summarize", scored, "--topic=van")).n.tolist() == [2]

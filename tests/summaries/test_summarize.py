@@ -58,8 +58,27 @@ def test_groups(command, by, name, expected):
     assert rows(out, name, "n") == [(value, str(n)) for value, n in expected.items()]
 
 
-def test_merged_spellings_are_reported(command):
-    assert '"ACME" counts as "Acme"' in command("summarize", FILE, "--by=brand")[2]
+def test_merged_spellings_take_the_commonest_and_are_reported(command):
+    _, out, err = command("summarize", "brand,text\nacme,a\nAcme,b\nAcme,c\n", "--by=brand")
+    assert rows(out, "brand", "n") == [("Acme", "3")] and '"acme" counts as "Acme"' in err
+
+
+def test_the_worst_group_is_shown_by_its_complaints_and_a_smaller_one_is_allowed_for(
+    model, tmp_path
+):
+    counts = {"Acme": (240, 240, 20), "Bolt": (200, 150, 150), "Kite": (4, 1, 0)}
+    posts = [
+        (brand, word)
+        for brand, own in counts.items()
+        for word in np.repeat(["bad", "the", "good"], own)
+    ]
+    frame = pd.DataFrame(posts, columns=["brand", "text"])
+    result = senti_tf.summarize(frame, model, by="brand", themes=False, report=tmp_path / "r.html")
+    assert result.findings[1] == (
+        "Acme does worst, smaller groups aside: 48% of its 500 posts are negative and 4% positive, "
+        "against 40% and 30% of the rest."
+    )
+    assert (tmp_path / "r.html").read_text().split('class="quote">')[1].startswith("bad")
 
 
 @pytest.mark.parametrize(
