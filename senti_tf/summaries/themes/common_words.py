@@ -17,7 +17,7 @@ LINKING_VERBS = _words("is are was were isn't aren't wasn't weren't")
 # What opens a clause and stands before one of these is its subject: "wifi keeps dropping".
 AUXILIARIES = LINKING_VERBS | _words("has hasn't keeps does doesn't didn't won't will never")
 CONJUNCTIONS = _words("and but because when")
-# What stands before one of these is a verb, and so no part of the noun before it: "the app logs me".
+# What stands before one of these is a verb, so the noun has ended: "the app logs me".
 OBJECTS = _words("me us my our")
 
 GRAMMAR = (
