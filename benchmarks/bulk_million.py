@@ -23,7 +23,9 @@ def bulk_command(bench: Bench, count: int, output: Path) -> list[str | Path]:
 
 def compare_with_predict(bench: Bench, count: int, output: Path, detail: str) -> list[Row]:
     def read(path: Path) -> pd.DataFrame:
-        return pd.read_csv(path, index_col="id", keep_default_na=False)
+        # A row in another language has empty numbers.
+        empty = dict.fromkeys(["score", "p_negative", "p_neutral", "p_positive", "known"], "")
+        return pd.read_csv(path, index_col="id", keep_default_na=False, na_values=empty)
 
     expected = read(bench.predicted(bench.settings.large_run_model, count)[1])
     found = pd.concat(map(read, output.glob("part-*")))

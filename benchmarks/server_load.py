@@ -33,7 +33,7 @@ class _Tally:
 
 def measure(bench: Bench) -> list[Row]:
     texts, scale = bench.tweets, bench.settings.scale
-    scores = bench.model("fast").predict(texts).scores
+    scores = bench.model("fast").predict(texts, any_language=True).scores
     assert scores is not None
     rows = []
     with _server() as url:

@@ -18,6 +18,7 @@ class WordCounter:
     path = Path("counter/1")
     members = ("counter", "optimist")
     follows_topics = reads_alternatives = True
+    any_language = False
 
     def __init__(self, classes=("negative", "neutral", "positive")):
         self.classes = list(classes)

@@ -160,9 +160,9 @@ def test_a_text_is_read_up_to_the_models_limit(browser, url):
 
 def test_markup_stays_text(browser, url):
     markup = "<script>document.title='x'</script> <b>bold</b>"
-    _, card = score(browser, url, markup, markup)
+    overall, card = score(browser, url, markup, markup)
     assert markup in texts(card, "h2")[0]
-    assert texts(card, ".words") == [markup]
+    assert texts(overall, ".words") == [markup]
     assert browser.find_elements(CSS, "body script, body b") == []
 
 
