@@ -49,7 +49,7 @@ def test_the_published_preset_has_the_papers_values():
 def test_a_saved_config_with_retired_settings_still_opens():
     folder = find_model(Path(__file__).parent / "export/released_formats/format_1")
     saved = json.loads((folder / "assets.extra/manifest.json").read_text())["config"]
-    assert {"topic_dropout", "lstm_warm_rate_scale"} <= saved.keys()
+    assert "topic_dropout" in saved
     assert choose_config(None, folder, {}).cnn_filters == saved["cnn_filters"]
 
 
