@@ -26,7 +26,7 @@ setup(
     packages=[*find_packages(include=["senti_tf*"]), "senti_tf.saved_models"],
     package_dir={"senti_tf.saved_models": "saved_models"},
     package_data={
-        "": ["*.html", "*.css", "*.js", "*.npz", "templates/*"],
+        "": ["*.html", "*.css", "*.js", "*.npz", "templates/*", "texts/*"],
         "senti_tf.saved_models": ["*/*/*.pb", "*/*/*/*"],
     },
     install_requires=[

@@ -87,12 +87,13 @@ PRESETS = {
 # What --init_from changes in the config of the model that it starts from.
 FINE_TUNING: dict[str, Any] = {
     "selection_metric": "macro_f1",
-    "balance": 0.5,
-    "topic_balance": 0.5,
+    "balance": 0.4,
+    "topic_balance": 0.4,
     "batch_size": 32,
     "epochs": 8,
     "epoch_size": 0,
     "warm_rate_scale": 1.0,
+    "decay_rate": True,
     "word_dropout": 0.1,
     "min_count": 3,
 }

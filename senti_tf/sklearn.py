@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import tempfile
 import warnings
 from collections import Counter
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import senti_tf
-from senti_tf.errors import UserError
+from senti_tf.errors import ModelRejectedError, UserError
 from senti_tf.extras import require_extra
 from senti_tf.inference.manifest import Manifest, find_model
 from senti_tf.inference.predictor import Predictor
@@ -24,6 +25,8 @@ require_extra("sklearn", "sklearn")
 from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
 from sklearn.utils.multiclass import check_classification_targets  # noqa: E402
 from sklearn.utils.validation import check_consistent_length, column_or_1d  # noqa: E402
+
+_log = logging.getLogger(__name__)
 
 
 class SentimentClassifier(ClassifierMixin, BaseEstimator):
@@ -126,11 +129,22 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         names = [meanings[spelling] or "" for spelling in spellings]
         return names if len(set(names) & set(self._base_classes())) == len(names) else []
 
-    def _fine_tune(self, columns: dict[str, Any]) -> dict[str, bytes]:
-        """Gives the new model's files, so that a pickle is whole and no folder outlives `fit`."""
+    def _fine_tune(self, columns: dict[str, Any]) -> dict[str, bytes] | None:
+        """Gives the new model's files, so that a pickle is whole and no folder outlives `fit`.
+
+        None means that tuning gained nothing, and that `model` has the classes to answer in.
+        """
         with tempfile.TemporaryDirectory() as run_dir:
             settings = {"run_dir": run_dir, **(self.settings or {})}
-            folder = senti_tf.train(columns, init_from=self.model, **settings).model_dir
+            try:
+                folder = senti_tf.train(columns, init_from=self.model, **settings).model_dir
+            except ModelRejectedError as error:
+                if not error.model_dir:
+                    raise
+                _log.warning("Fine-tuning gained nothing on held-out rows.")
+                if set(columns["label"]) <= set(self._base_classes()):
+                    return None
+                folder = error.model_dir
             files = (path for path in folder.rglob("*") if path.is_file())
             return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 

@@ -17,7 +17,7 @@ from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.terminal import printable
 from senti_tf.config import Config
 from senti_tf.errors import UserError
-from senti_tf.export.model_card import score_rows
+from senti_tf.export.model_card import change_rows, score_rows
 from senti_tf.inference.manifest import find_model
 from senti_tf.presets import PRESETS
 from senti_tf.stages.request import ROLES, Request, choose_config, run_folders
@@ -92,11 +92,17 @@ def read_request(flags: absl_flags.FlagValues, arguments: list[str]) -> tuple[Re
     return request, *run_folders(flags.run_dir, flags.export_dir)
 
 
+def _print_table(rows: list[list[str]]) -> None:
+    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for name, *cells in rows:
+        print(printable(name).ljust(first), *map(str.rjust, cells, others), sep="  ")
+
+
 def print_scores(metrics: Mapping[str, Any], model_dir: Path) -> None:
-    rows = score_rows(metrics)
-    width = max(len(row[0]) for row in rows)
-    for name, *scores in rows:
-        print(printable(name).ljust(width), *(score.rjust(9) for score in scores))
+    _print_table(score_rows(metrics))
+    if changes := change_rows(metrics):
+        print()
+        _print_table(changes)
     print(printable(f"Model: {model_dir}"))
 
 

@@ -97,6 +97,22 @@ def text_batches(folder: Path, batch_size: int = 4_096) -> Iterator[dict[str, tf
         yield tf.io.parse_example(batch, features)
 
 
+class GoldRows(NamedTuple):
+    """A whole split of text rows."""
+
+    texts: NDArray[Any]  # bytes
+    topics: NDArray[Any]  # bytes
+    gold: NDArray[Any]  # class indices
+
+    @classmethod
+    def read(cls, folder: Path) -> "GoldRows":
+        batches = text_batches(folder)
+        columns = [
+            (b["text"].numpy(), b["topic"].numpy(), np.argmax(b["target"], 1)) for b in batches
+        ]
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
+
+
 def parse_ids(batch: tf.Tensor) -> dict[str, Any]:
     """A packed batch with the members' inputs, `target` and `kind`."""
     ragged = tf.io.RaggedFeature(tf.int64, row_splits_dtype=tf.int32)

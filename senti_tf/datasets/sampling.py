@@ -1,11 +1,11 @@
-"""Telling repeated texts, and drawing validation and distant samples in one pass."""
+"""Telling repeated texts, and drawing validation rows, folds and distant samples."""
 
-import heapq
 import html
 import math
 import random
 import re
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
@@ -19,26 +19,49 @@ def repeat_key(text: str) -> str:
     return _IGNORED.sub("", html.unescape(text).lower()) or text
 
 
+def _labels_by_key(texts_and_labels: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    """Each different text's labels, in an order that depends on neither the rows' nor a seed."""
+    labels: dict[str, list[str]] = {}
+    for text, label in texts_and_labels:
+        labels.setdefault(repeat_key(text), []).append(label)
+    order = sorted(labels, key=lambda key: (zlib.crc32(key.encode(errors="replace")), key))
+    return {key: labels[key] for key in order}
+
+
 def validation_keys(
     texts_and_labels: Iterable[tuple[str, str]], counts: Mapping[str, int], share: float
 ) -> set[str]:
-    """The repeat keys of a share of each class, chosen by hash.
+    """The repeat keys of a share of each class's rows, repeats included, chosen by hash.
 
-    Neither the rows' order nor a seed changes it, so runs on one file compare on the same rows.
-    At least one different text of each class is left for training.
+    Runs on one file therefore compare on the same rows. At least half of each class's different
+    texts are left for training.
     """
     share = min(share, _MOST_HELD_OUT / sum(counts.values()))
-    heaps: dict[str, list[tuple[int, str]]] = {label: [] for label in counts}
-    members: set[tuple[str, str]] = set()
-    for text, label in texts_and_labels:
-        key, heap = repeat_key(text), heaps[label]
-        if (label, key) not in members:
-            members.add((label, key))
-            heapq.heappush(heap, (zlib.crc32(key.encode(errors="replace")), key))
-            # Twice the quota is kept, to notice a class that is mostly repeats.
-            if len(heap) > 2 * math.ceil(share * counts[label]):
-                members.remove((label, heapq.heappop(heap)[1]))
-    return {key for heap in heaps.values() for _, key in heapq.nlargest(len(heap) // 2, heap)}
+    labels = _labels_by_key(texts_and_labels)
+    rows_left = Counter({label: math.ceil(share * count) for label, count in counts.items()})
+    texts = Counter(label for own in labels.values() for label in set(own))
+    held_out: Counter[str] = Counter()
+    keys = set()
+
+    def take(key: str) -> None:
+        if all(held_out[label] < texts[label] // 2 for label in labels[key]):
+            keys.add(key)
+            held_out.update(set(labels[key]))
+            rows_left.subtract(labels[key])
+
+    for key, own in labels.items():
+        if all(own.count(label) <= rows_left[label] for label in set(own)):
+            take(key)
+    for label in sorted(counts.keys() - held_out.keys()):  # each of its texts exceeds the share
+        take(min((key for key in labels if label in labels[key]), key=lambda key: len(labels[key])))
+    return keys
+
+
+def folds(texts_and_labels: Iterable[tuple[str, str]], count: int) -> dict[str, int]:
+    """The fold of each repeat key. Every class is dealt out evenly."""
+    labels = _labels_by_key(texts_and_labels)
+    by_class = sorted(labels, key=lambda key: min(labels[key]))
+    return {key: place % count for place, key in enumerate(by_class)}
 
 
 def balanced_sample(

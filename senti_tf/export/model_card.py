@@ -25,6 +25,22 @@ def score_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
     ]
 
 
+def change_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
+    """What fine-tuning changed, with 95% intervals, under a header. Empty for other models."""
+    own_rows = "your rows, " + ("cross-validated" if metrics.get("cross_validated") else "held out")
+    rows = [
+        [
+            own_rows if name == "validation" else name,
+            f"{change['n']:,}",
+            change["metric"],
+            *("{:.3f} ({:.3f} to {:.3f})".format(*change[when]) for when in ("before", "after")),
+            "{:+.3f} ({:+.3f} to {:+.3f})".format(*change["change"]),
+        ]
+        for name, change in metrics.get("changes", {}).items()
+    ]
+    return [["data", "rows", "metric", "before", "after", "change"], *rows] if rows else []
+
+
 def _code(text: object) -> str:
     """File and class names are the user's, and must stay text."""
     return "`" + " ".join(str(text).replace("`", "'").replace("|", "/").split()) + "`"
@@ -34,8 +50,15 @@ def _row(cells: Iterable[str]) -> str:
     return f"| {' | '.join(cells)} |"
 
 
+def _table(rows: list[list[str]]) -> list[str]:
+    header, *body = rows
+    lines = (_row([_code(name), *cells]) for name, *cells in body)
+    return [_row(header), _row("---" for _ in header), *lines, ""]
+
+
 def model_card(manifest: Manifest, notes: str) -> str:
-    header, *rows = score_rows(manifest.metrics)
+    is_tuned = "changes" in manifest.metrics
+    chosen = "the vote" if is_tuned else "the epochs and the vote"
     topics = "overall or toward a topic" if manifest.blueprint["follows_topics"] else "as a whole"
     lines = [
         "# Model card",
@@ -51,12 +74,10 @@ def model_card(manifest: Manifest, notes: str) -> str:
         "",
         "## Scores",
         "",
-        "Validation data chose the epochs and the vote. Test data chose nothing.",
+        f"Validation data chose {chosen}. Test data chose nothing.",
         "",
-        _row(header),
-        _row("---" for _ in header),
-        *(_row([_code(split), *scores]) for split, *scores in rows),
-        "",
+        *_table(score_rows(manifest.metrics)),
+        *(_table(change_rows(manifest.metrics)) if is_tuned else []),
         notes,
     ]
     return "\n".join(lines).strip() + "\n"

@@ -1,64 +1,59 @@
 """Evaluator: scores the exported model, and blesses it or not on validation data alone.
 
 Outputs `metrics.json`, `<split>.npz` (gold classes, row kinds and probabilities), and an empty
-`BLESSED` or a `NOT_BLESSED` that says why.
+`BLESSED` or a `NOT_BLESSED` that says why. A cross-validated model has learnt from every validation
+row, so the answers that each row got while it was held out stand in for its own.
 """
 
-import dataclasses
 import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.optimize
 from numpy.typing import NDArray
 
 from senti_tf.datasets import records
+from senti_tf.datasets.records import GoldRows
 from senti_tf.evaluation import metrics
-from senti_tf.evaluation.grading import Graded, grade, restrict
+from senti_tf.evaluation.grading import Graded, grade
+from senti_tf.inference.manifest import Manifest
 from senti_tf.inference.predictor import Predictor
 from senti_tf.models import weights
 from senti_tf.stages.runner import Job
 from senti_tf.training import selection
 from senti_tf.training.board import Board, open_board
+from senti_tf.tuning import comparison
+from senti_tf.tuning.classes import translated
 
 CONFIG_GROUPS = ("fit",)
 _WORST_ERRORS = 20
 _ROWS_TO_RULE_OUT_LUCK = 100
 
 
-@dataclasses.dataclass(frozen=True)
-class _Rows:
-    texts: NDArray[Any]
-    topics: NDArray[Any]
-    gold: NDArray[Any]
-
-    @classmethod
-    def read(cls, folder: Path) -> "_Rows":
-        batches = records.text_batches(folder)
-        columns = [
-            (b["text"].numpy(), b["topic"].numpy(), np.argmax(b["target"], 1)) for b in batches
-        ]
-        return cls(*map(np.concatenate, zip(*columns, strict=True)))
-
-    def arguments(self, model: Predictor) -> tuple[NDArray[Any], NDArray[Any] | None]:
-        return self.texts, self.topics if model.follows_topics else None
+def _arguments(model: Predictor, rows: GoldRows) -> tuple[NDArray[Any], NDArray[Any] | None]:
+    return rows.texts, rows.topics if model.follows_topics else None
 
 
-def _open(job: Job, name: str) -> Predictor:
-    """Models are compared on the same rows, so none may withhold any."""
-    return Predictor(job.inputs[name], any_language=True)
+def _answers(model: Predictor, rows: GoldRows) -> weights.Weights:
+    """The probabilities of each member, and of the vote."""
+    vote = model.predict(*_arguments(model, rows)).probabilities
+    return model.predict_members(*_arguments(model, rows)) | {"vote": vote}
 
 
-def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path) -> dict[str, Any]:
-    probabilities = model.predict(*rows.arguments(model)).probabilities
-    members = model.predict_members(*rows.arguments(model))
-    labels = {"gold": rows.gold, "kinds": records.gold_kinds(rows.topics)}
-    weights.save(saved, labels | members | {"vote": probabilities})
-
-    vote = grade(rows.gold, probabilities, model.classes)
-    by_member = {name: grade(rows.gold, own, model.classes).scores for name, own in members.items()}
+def _report(
+    model: Predictor,
+    rows: GoldRows,
+    answers: weights.Weights,
+    title: str,
+    board: Board,
+    saved: Path,
+) -> dict[str, Any]:
+    weights.save(saved, {"gold": rows.gold, "kinds": records.gold_kinds(rows.topics)} | answers)
+    vote = grade(rows.gold, answers["vote"], model.classes)
+    by_member = {
+        name: grade(rows.gold, answers[name], model.classes).scores for name in model.members
+    }
     for name, scores in {"vote": vote.scores, **by_member}.items():
         board.scalars(f"{title}/{name}", scores)
     board.confusion(f"{title}/confusion", vote.confusion, vote.classes)
@@ -73,7 +68,7 @@ def _report(model: Predictor, rows: _Rows, title: str, board: Board, saved: Path
     }
 
 
-def _worst_errors(vote: Graded, rows: _Rows) -> Iterator[tuple[str, ...]]:
+def _worst_errors(vote: Graded, rows: GoldRows) -> Iterator[tuple[str, ...]]:
     predicted = vote.probabilities.argmax(axis=1)
     of_gold = vote.probabilities[np.arange(len(vote.gold)), vote.gold]
     for row in np.argsort(of_gold)[:_WORST_ERRORS]:
@@ -87,21 +82,38 @@ def _worst_errors(vote: Graded, rows: _Rows) -> Iterator[tuple[str, ...]]:
             )
 
 
-def _scores_of_other(other: Predictor, rows: _Rows, classes: list[str]) -> dict[str, float]:
-    """Where class names differ, its classes are paired with ours so that most rows are right."""
-    probabilities = other.predict(*rows.arguments(other)).probabilities
-    if set(classes) <= set(other.classes):
-        return grade(rows.gold, restrict(probabilities, other.classes, classes), classes).scores
-    predicted = probabilities.argmax(axis=1)
-    met = np.zeros((len(other.classes), len(classes)))
-    np.add.at(met, (predicted, rows.gold), 1)
-    stands_for = met.argmax(axis=1)
-    theirs, ours = scipy.optimize.linear_sum_assignment(met, maximize=True)
-    stands_for[theirs] = ours
-    return grade(rows.gold, np.eye(len(classes))[stands_for[predicted]], classes).scores
+def _beside_start(
+    job: Job, model: Predictor, rows: GoldRows, after: Graded, metric: str
+) -> dict[str, Any]:
+    start = Predictor(job.inputs["base"])
+    answers = start.predict(*_arguments(start, rows)).probabilities
+    meeting = (answers, start.classes, rows.gold, model.classes)
+    before = grade(rows.gold, translated(*meeting), model.classes)
+    changes = {"validation": comparison.change(before, after, metric)}
+    changes |= comparison.skill_changes(start, model, comparison.successors(*meeting))
+    return {"before": before.scores, "changes": changes}
 
 
-def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]) -> str | None:
+def _score_to_beat(job: Job, rows: GoldRows, classes: list[str], metric: str) -> float | None:
+    """The last pushed model's, unless there is no fair way to compare with it."""
+    if (
+        "pushed" not in job.inputs
+        or (pushed := Manifest.load(job.inputs["pushed"])).classes != classes
+    ):
+        return None
+    ours, theirs = "held_out" in job.inputs, pushed.metrics.get("cross_validated", False)
+    if ours or theirs:  # it may have learnt from these rows, so only its own record can tell
+        is_same_test = ours and theirs and pushed.data["train"] == job.options["train"]
+        return pushed.metrics["validation"].get(metric) if is_same_test else None
+    other = Predictor(job.inputs["pushed"])
+    answers = other.predict(*_arguments(other, rows)).probabilities
+    return grade(rows.gold, answers, classes).scores[metric]
+
+
+def _objection(
+    job: Job, rows: GoldRows, classes: list[str], metric: str, report: dict[str, Any]
+) -> str | None:
+    scores = report["validation"]
     chance = 1 / len(np.unique(rows.gold))
     enough_rows = len(rows.gold) >= _ROWS_TO_RULE_OUT_LUCK
     if (scores["intervals"]["recall"][0] if enough_rows else scores["recall"]) <= chance:
@@ -109,31 +121,35 @@ def _objection(job: Job, rows: _Rows, classes: list[str], scores: dict[str, Any]
             f"its validation recall, {scores['recall']:.3f}, is no better than the majority "
             f"class's {chance:.3f}, allowing for luck. Check the labels, or add rows or epochs."
         )
-    if "pushed" in job.inputs and (pushed := _open(job, "pushed")).classes == classes:
-        metric = selection.selection_metric(job.config.selection_metric, classes, rows.gold)
-        theirs = _scores_of_other(pushed, rows, classes)[metric]
-        if scores[metric] < theirs:
-            return (
-                f"its validation {metric}, {scores[metric]:.4f}, is worse than the {theirs:.4f} of "
-                "the last pushed model. To keep it anyway, name another --export_dir."
-            )
+    if (theirs := _score_to_beat(job, rows, classes, metric)) and scores[metric] < theirs:
+        return (
+            f"its validation {metric}, {scores[metric]:.4f}, is worse than the {theirs:.4f} of "
+            "the last pushed model. To keep it anyway, name another --export_dir."
+        )
+    if "base" in job.inputs:
+        has_new_classes = bool(set(classes) - set(Manifest.load(job.inputs["base"]).classes))
+        return comparison.objection(report["changes"]["validation"], has_new_classes)
     return None
 
 
 def run(job: Job) -> None:
-    model, val = _open(job, "model"), _Rows.read(job.inputs["val"])
+    model, val = Predictor(job.inputs["model"]), GoldRows.read(job.inputs["val"])
+    held_out = job.inputs.get("held_out")
+    answers = weights.load(held_out) if held_out else _answers(model, val)
     with open_board(job.logs) as board:
         report: dict[str, Any] = {
-            "validation": _report(model, val, "validation", board, job.output / "val.npz"),
-            "test": {
-                name: _report(
-                    model, _Rows.read(job.inputs[split]), name, board, job.output / f"{split}.npz"
-                )
-                for split, name in job.options["tests"].items()
-            },
+            "validation": _report(model, val, answers, "validation", board, job.output / "val.npz"),
+            "test": {},
         }
+        for split, name in job.options["tests"].items():
+            rows, saved = GoldRows.read(job.inputs[split]), job.output / f"{split}.npz"
+            report["test"][name] = _report(model, rows, _answers(model, rows), name, board, saved)
+    metric = selection.selection_metric(job.config.selection_metric, model.classes, val.gold)
     if "base" in job.inputs:
-        report["before"] = _scores_of_other(_open(job, "base"), val, model.classes)
+        after = grade(val.gold, answers["vote"], model.classes)
+        report |= _beside_start(job, model, val, after, metric) | {
+            "cross_validated": bool(held_out)
+        }
     (job.output / "metrics.json").write_text(json.dumps(report, indent=1))
-    objection = _objection(job, val, model.classes, report["validation"])
+    objection = _objection(job, val, model.classes, metric, report)
     (job.output / ("NOT_BLESSED" if objection else "BLESSED")).write_text(objection or "")

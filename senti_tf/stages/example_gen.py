@@ -1,6 +1,7 @@
 """ExampleGen: checks every source, and writes each split as sharded TFRecords.
 
 Outputs `Split-<name>/`, `task.json` (classes, topics) and `report.json` (what was dropped).
+Rows that are to be cross-validated have no val split, but `folds.json`: each repeat key's fold.
 """
 
 import collections
@@ -17,6 +18,8 @@ from senti_tf.tables.options import ReadOptions
 from senti_tf.text import emoticons
 
 CONFIG_GROUPS = ("seed", "examples")
+_FOLDS = 3
+_MOST_ROWS_TO_CROSS_VALIDATE = 2_000
 _log = logging.getLogger(__name__)
 
 
@@ -59,6 +62,16 @@ def _distant_examples(
     return [labelled.Example(emoticons.remove(text), "", label, 0) for label, text in sample]
 
 
+def _write_folds(job: Job, rows: Iterable[labelled.Example]) -> None:
+    folds = sampling.folds(((row.text, row.label) for row in rows), _FOLDS)
+    if len(folds) < _FOLDS:
+        raise UserError(
+            f"{', '.join(job.options['train'])}: {len(folds)} different texts are too few to learn "
+            "from, once any test texts are set aside. Give more rows."
+        )
+    (job.output / "folds.json").write_text(json.dumps(folds))
+
+
 def run(job: Job) -> None:
     options = ReadOptions(**job.options["read_options"])
     train, val, tests = (
@@ -78,7 +91,18 @@ def run(job: Job) -> None:
     val_keys, test_keys = keys(val), keys(tests)
     train_rows: Iterable[labelled.Example] = itertools.chain(*train)
     val_rows: Iterable[labelled.Example] = itertools.chain(*val)
-    if not val:
+    is_small = sum(map(len, train)) <= _MOST_ROWS_TO_CROSS_VALIDATE
+    cross_validates = job.options["may_cross_validate"] and is_small and not val
+    if cross_validates:
+        _write_folds(
+            job,
+            (
+                row
+                for row in itertools.chain(*train)
+                if sampling.repeat_key(row.text) not in test_keys
+            ),
+        )
+    elif not val:
         drawn = sampling.validation_keys(
             ((row.text, row.label) for row in itertools.chain(*train)),
             sum((source.counts for source in train), collections.Counter()),
@@ -88,7 +112,7 @@ def run(job: Job) -> None:
         train_rows = (row for row in train_rows if sampling.repeat_key(row.text) not in val_keys)
         val_rows = (r for r in itertools.chain(*train) if sampling.repeat_key(r.text) in val_keys)
 
-    held_out = {"val": _one_hot(val_rows, classes)}
+    held_out = {} if cross_validates else {"val": _one_hot(val_rows, classes)}
     held_out |= {f"test{n}": _one_hot(source, classes) for n, source in enumerate(tests)}
     learnt_from = {"train": _one_hot(train_rows, classes)}
     if job.options["distant"]:

@@ -1,68 +1,69 @@
-"""Importer: a saved model's network, fitted to the new vocabulary and classes, for --init_from.
+"""Importer: a saved model's members and vote, fitted to the new vocabulary and classes.
 
-Outputs `weights.npz`.
+Outputs `<member>.npz` and `vote.npz`.
 """
-
-import dataclasses
 
 import numpy as np
 import tensorflow as tf
 
 from senti_tf.datasets import records
 from senti_tf.export.stored_weights import read_weights
-from senti_tf.inference.manifest import Manifest
+from senti_tf.inference.predictor import Predictor
+from senti_tf.layers.soft_vote import Vote
 from senti_tf.models import weights
-from senti_tf.models.blueprint import Blueprint, apply
-from senti_tf.models.ensemble import build_ensemble
+from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
 from senti_tf.text import packing, vocabulary
 from senti_tf.text.encoder import TextEncoder
+from senti_tf.tuning import classes
 
-CONFIG_GROUPS = ("seed", "text", "head", "export")
-_BATCHES_TO_MATCH_CLASSES = 40
-_TARGET_LOGIT = 4.0
+CONFIG_GROUPS = ("members", "text")
+_SMALLEST_SHARE = 0.001  # so that the vote can still turn to a member
 
 
-def _with_new_words(job: Job, table: np.ndarray) -> np.ndarray:
-    """A new word starts as what the old model read it as: its parts, a near word or unknown."""
+def _readings(job: Job, words: list[str]) -> tuple[np.ndarray, tf.Tensor]:
+    """The ids that the old model reads the words as, and the word that each belongs to."""
     old_file = job.inputs["base"] / "assets" / vocabulary.FILE_NAME
-    words = vocabulary.Vocabulary.load(job.inputs["vocabulary"]).words[len(table) :]
     encoded = TextEncoder(old_file, job.config.modern_text, False)(tf.constant(words, tf.string))
-    rows = packing.row_ids(encoded.lengths)
-    means = tf.math.unsorted_segment_mean(table[encoded.ids.numpy()], rows, len(words))
-    return np.concatenate([table, means])
+    return encoded.ids.numpy(), packing.row_ids(encoded.lengths)
 
 
-def _class_map(
-    job: Job, trained: weights.Weights, blueprint: Blueprint, old: list[str]
-) -> np.ndarray:
-    """A linear map from the old logits, and a constant, to the new: [old classes + 1, classes]."""
-    if set(blueprint.classes) <= set(old):
-        return np.eye(len(old) + 1)[:, [old.index(name) for name in blueprint.classes]]
-    model = build_ensemble(
-        job.config,
-        dataclasses.replace(blueprint, classes=old),
-        {job.options["member"]: trained},
-        np.load(job.inputs["topics"]),
+def _bayes(old: weights.Weights, nearest: np.ndarray, new_words: int) -> weights.Weights:
+    """It learns nothing from the new rows: each class takes the nearest old class's model."""
+    by_class = ("scorer__word_vectors", "scorer__node_vectors", "scorer__log_prior")
+    word_of_id = np.pad(old["scorer__word_of_id"], (0, new_words), constant_values=-1)
+    return (
+        old | {name: old[name][nearest] for name in by_class} | {"scorer__word_of_id": word_of_id}
     )
-    stream = records.shuffled(job.inputs["train"], job.config.seed).batch(64).map(records.parse_ids)
-    batches = list(stream.take(_BATCHES_TO_MATCH_CLASSES))
-    logits_of = tf.function(
-        lambda batch: apply(model, batch)["logits"][:, 0], input_signature=[stream.element_spec]
-    )
-    logits = np.concatenate([logits_of(batch) for batch in batches])
-    logits = np.c_[logits, np.ones(len(logits))]
-    targets = _TARGET_LOGIT * np.concatenate([batch["target"] for batch in batches])
-    ridge = 0.01 * len(logits) * np.eye(len(old) + 1)
-    return np.linalg.solve(logits.T @ logits + ridge, logits.T @ targets)
+
+
+def _vote(base: Predictor, members: tuple[str, ...], nearest: np.ndarray) -> Vote:
+    stored = read_weights(base.path, "ensemble")
+    old = Vote(*(stored[f"vote__{name}"] for name in Vote._fields))
+    kept = [base.members.index(member) for member in members]
+    shares = np.maximum(old.shares[kept], _SMALLEST_SHARE)
+    return Vote(shares, old.member_temperatures[kept], old.temperature, old.bias[nearest])
 
 
 def run(job: Job) -> None:
-    blueprint = Blueprint.load(job.inputs["blueprint"])
-    trained = read_weights(job.inputs["base"], job.options["member"])
-    trained[weights.TABLE] = _with_new_words(job, trained[weights.TABLE])
-    class_map = _class_map(job, trained, blueprint, Manifest.load(job.inputs["base"]).classes)
-    class_map = class_map.astype(np.float32)
-    trained["head__kernel"] = trained["head__kernel"] @ class_map[:-1]
-    trained["head__bias"] = trained["head__bias"] @ class_map[:-1] + class_map[-1]
-    weights.save(job.output / weights.FILE_NAME, trained)
+    base, rows = Predictor(job.inputs["base"]), records.GoldRows.read(job.inputs["train"])
+    answers = base.predict(rows.texts, rows.topics if base.follows_topics else None).probabilities
+    new_classes = Blueprint.load(job.inputs["blueprint"]).classes
+    logit_map = classes.logit_map(answers, base.classes, rows.gold, new_classes)
+    nearest = logit_map.argmax(axis=0)
+    words = vocabulary.Vocabulary.load(job.inputs["vocabulary"]).words
+    new_words = words[base.manifest.blueprint["vocabulary_size"] :]
+    read_as, owners = _readings(job, new_words)
+
+    for member in job.config.members:
+        trained = read_weights(base.path, member)
+        if member == "bayes":
+            trained = _bayes(trained, nearest, len(new_words))
+        else:
+            # A new word starts as what the old model read it as: its parts, a near word or unknown.
+            table = trained[weights.TABLE]
+            added = tf.math.unsorted_segment_mean(table[read_as], owners, len(new_words))
+            trained[weights.TABLE] = np.concatenate([table, added])
+            trained |= {name: trained[name] @ logit_map for name in ("head__kernel", "head__bias")}
+        weights.save(job.output / f"{member}.npz", trained)
+    weights.save(job.output / "vote.npz", _vote(base, job.config.members, nearest)._asdict())

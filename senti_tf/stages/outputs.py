@@ -13,6 +13,7 @@ class Examples:
     splits: Paths  # TFRecords of texts: train, val, test0, test1, ..., distant, soft
     task: Path  # the classes, and whether there are topics
     report: Path  # how many rows were dropped
+    folds: Path | None = None  # when cross-validating; the val split is then the train split
 
 
 @dataclasses.dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Transformed:
     """From Transform."""
 
     splits: Paths  # TFRecords of ids, for all but the test splits
+    examples: Examples  # what they were made from
     blueprint: Path
     vocabulary: Path
     topics: Path  # the frozen table behind the topic vector
@@ -35,3 +37,4 @@ class Export:
     model: Path  # the SavedModel
     expected: Path  # the trained members' answers, which it must reproduce
     fingerprint: str
+    held_out: Path | None = None  # when cross-validating, the answers to judge it by

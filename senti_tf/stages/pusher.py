@@ -29,7 +29,9 @@ class Candidate:
 def push(candidate: Candidate, export_dir: Path, card_notes: str = "") -> Path:
     if not (candidate.evaluation / "BLESSED").exists():
         objection = (candidate.evaluation / "NOT_BLESSED").read_text()
-        raise ModelRejectedError(f"The model was not pushed: {objection}")
+        error = ModelRejectedError(f"The model was not pushed: {objection}")
+        error.model_dir = candidate.model
+        raise error
     pushed = versions(export_dir)
     if pushed and Manifest.load(pushed[-1]).fingerprint == candidate.manifest.fingerprint:
         _log.info("Pusher: this model is already %s", pushed[-1])

@@ -73,7 +73,10 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
     architecture = Config.marked("architecture")
     fixed = [name for name in architecture if getattr(config, name) != getattr(inherited, name)]
     fixed += [name for name in Config.marked("from_scratch") if name in changes]
-    if set(config.members) - {*inherited.members, "bayes"}:  # Bayes is always trained anew
+    fixed += [
+        name for name, value in inherited.slice("bayes").items() if getattr(config, name) != value
+    ]
+    if set(config.members) - set(inherited.members):
         fixed.append("members")
     if preset and any(
         getattr(choose_config(preset, None, {}), n) != getattr(inherited, n) for n in architecture
@@ -81,7 +84,7 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
         fixed.append("preset")
     if fixed:
         raise UserError(
-            f"--{fixed[0]} does not fit the model in {base}, whose networks --init_from keeps. "
+            f"--{fixed[0]} does not fit the model in {base}, whose members --init_from keeps. "
             "Leave one of the two out."
         )
     return config

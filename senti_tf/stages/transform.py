@@ -137,6 +137,14 @@ def _id_rows(
         )
 
 
+def write_ids(
+    encoder: TextEncoder, texts: Path, folder: Path, blueprint: Blueprint, gold: bool
+) -> None:
+    class_counts = np.zeros((len(records.KINDS), len(blueprint.classes)), np.int64)
+    records.write(folder, _id_rows(encoder, texts, gold, class_counts))
+    np.save(folder / records.COUNTS, class_counts)
+
+
 def run(job: Job) -> None:
     counts = [
         word_counts.count_words(_texts(job, *splits), job.config.modern_text)
@@ -156,7 +164,4 @@ def run(job: Job) -> None:
     )
     for split in (split for split in SPLITS if split in job.inputs):
         folder = records.split_folder(job.output, split)
-        class_counts = np.zeros((len(records.KINDS), len(blueprint.classes)), np.int64)
-        gold = split in ("train", "val")
-        records.write(folder, _id_rows(encoder, job.inputs[split], gold, class_counts))
-        np.save(folder / records.COUNTS, class_counts)
+        write_ids(encoder, job.inputs[split], folder, blueprint, split in ("train", "val"))

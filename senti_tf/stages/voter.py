@@ -41,10 +41,12 @@ def run(job: Job) -> None:
         (logits_of(batch), np.argmax(batch["target"], 1), batch["kind"]) for batch in batches
     ]
     logits, gold, kinds = map(np.concatenate, zip(*columns, strict=True))
-    vote = vote_search.find_vote(logits, gold, kinds, config)
+    save_vote(job, vote_search.find_vote(logits, gold, kinds, config))
 
+
+def save_vote(job: Job, vote: Vote) -> None:
     weights.save(job.output / "vote.npz", vote._asdict())
-    shares = dict(zip(config.members, vote.shares.tolist(), strict=True))
+    shares = dict(zip(job.config.members, vote.shares.tolist(), strict=True))
     _log.info("  weights: %s", ", ".join(f"{name} {share:.2f}" for name, share in shares.items()))
     with open_board(job.logs) as board:
         board.scalars("vote", shares)

@@ -19,15 +19,19 @@ from senti_tf.stages import (
     importer,
     infra_validator,
     pusher,
+    rehearser,
     statistics_gen,
     trainer,
     transform,
+    tuner,
+    vote_tuner,
     voter,
 )
 from senti_tf.stages.outputs import Examples, Export, Paths, Transformed
 from senti_tf.stages.request import ROLES, Request, tfds_fingerprint
 from senti_tf.stages.runner import Runner, Stage
 from senti_tf.text import vocabulary
+from senti_tf.tuning import comparison, rehearsal
 
 _TRAINERS = {"distant": "Pretrainer", "soft": "Distiller", "train": "Trainer"}  # by split, in order
 
@@ -61,10 +65,19 @@ class Pipeline:
         options = {role: getattr(request, role) for role in ROLES}
         options["read_options"] = dataclasses.asdict(request.read_options)
         options |= {f"contents of {source}": digest for source, digest in self._hashes.items()}
+        # Pretraining and distilling choose their epochs, for which they need a validation split.
+        options["may_cross_validate"] = bool(request.base) and not (
+            request.distant or request.soft_labels
+        )
         output = self._run("ExampleGen", example_gen, {}, options)
         machine_labelled = {"distant": request.distant, "soft": request.soft_labels}
         splits = ["train", "val", *self._tests, *filter(machine_labelled.get, machine_labelled)]
-        return Examples(_folders(output, splits), output / "task.json", output / "report.json")
+        folders, folds = _folders(output, splits), output / "folds.json"
+        if folds.exists():
+            folders["val"] = folders["train"]
+        return Examples(
+            folders, output / "task.json", output / "report.json", folds if folds.exists() else None
+        )
 
     def transform(self, examples: Examples) -> Transformed:
         base = self.request.base
@@ -73,6 +86,7 @@ class Pipeline:
         output = self._run("Transform", transform, inputs)
         return Transformed(
             _folders(output, splits),
+            examples,
             blueprint=output / "blueprint.json",
             vocabulary=output / vocabulary.FILE_NAME,
             topics=output / "topics.npy",
@@ -83,25 +97,43 @@ class Pipeline:
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
         inputs["report"] = examples.report
-        options = {"splits": list(examples.splits)}
+        repeated = "val" if examples.folds else None
+        options = {"splits": [name for name in examples.splits if name != repeated]}
         return self._run("StatisticsGen", statistics_gen, inputs, options) / "statistics.json"
 
     def train_member(self, member: str, data: Transformed) -> Path:
         """Takes a member through all of its stages, and returns the file of its weights."""
+        start = self.importer(data) / f"{member}.npz" if self.request.base else None
         if member not in NETWORKS:
-            inputs = {"rows": data.splits["train"], "blueprint": data.blueprint}
-            return self._run("Trainer/bayes", bayes_trainer, inputs) / weights.FILE_NAME
-        start = self.importer(member, data) if self.request.base else None
+            return start or self.bayes_trainer(data)
         for split in ("distant", "soft"):
             if split in data.splits:
                 start = self.trainer(member, data, split, start)
+        if self.request.base:
+            return self.tuner(member, data, start)
         return self.trainer(member, data, "train", start)
 
-    def importer(self, member: str, data: Transformed) -> Path:
-        inputs = _named(data, "blueprint", "vocabulary", "topics")
-        inputs |= {"base": self.request.base, "train": data.splits["train"]}
-        output = self._run(f"Importer/{member}", importer, inputs, {"member": member}, [member])
-        return output / weights.FILE_NAME
+    def bayes_trainer(self, data: Transformed) -> Path:
+        inputs = {"rows": data.splits["train"], "blueprint": data.blueprint}
+        return self._run("Trainer/bayes", bayes_trainer, inputs) / weights.FILE_NAME
+
+    def importer(self, data: Transformed) -> Path:
+        inputs = _named(data, "blueprint", "vocabulary")
+        inputs |= {"base": self.request.base, "train": data.examples.splits["train"]}
+        return self._run("Importer", importer, inputs)
+
+    def rehearser(self, data: Transformed) -> Path:
+        inputs = _named(data, "blueprint", "vocabulary")
+        inputs |= {"train": data.examples.splits["train"], "folds": data.examples.folds}
+        return self._run("Rehearser", rehearser, inputs | {"sentences": rehearsal.SENTENCES})
+
+    def tuner(self, member: str, data: Transformed, start: Path | None) -> Path:
+        """Fits a trained network to the gold rows, while it rehearses its answers to others."""
+        inputs = _named(data, "blueprint", "topics")
+        inputs |= {"rows": data.splits["train"], "val": data.splits["val"], "weights": start}
+        inputs["rehearsal"] = self.rehearser(data)
+        options = {"member": member, "title": f"Tuner/{member}"}
+        return self._run(options["title"], tuner, inputs, options, [member]) / weights.FILE_NAME
 
     def trainer(self, member: str, data: Transformed, split: str, start: Path | None) -> Path:
         """Fits a network to one split, from the weights in `start` or from new ones."""
@@ -117,14 +149,20 @@ class Pipeline:
 
     def voter(self, data: Transformed, members: Paths) -> Path:
         inputs = {**members, **_named(data, "blueprint", "topics"), "val": data.splits["val"]}
-        return self._run("Voter", voter, inputs, members=members) / "vote.npz"
+        if not self.request.base:
+            return self._run("Voter", voter, inputs, members=members) / "vote.npz"
+        inputs["vote"] = self.importer(data) / "vote.npz"
+        for name in NETWORKS.keys() & members:
+            inputs[name] = members[name].with_name(tuner.HELD_OUT)
+        return self._run("Voter", vote_tuner, inputs) / "vote.npz"
 
     def exporter(self, examples: Examples, data: Transformed, members: Paths, vote: Path) -> Export:
         inputs = {**members, **_named(data, "blueprint", "vocabulary", "topics")}
         inputs |= {"vote": vote, "base": self.request.base}
         inputs |= {split: examples.splits[split] for split in ("train", "val")}
         output = self._run("Exporter", exporter, inputs, members=members)
-        return Export(output / exporter.MODEL, output / "expected.json", output.name)
+        held_out = vote.with_name(vote_tuner.HELD_OUT) if examples.folds else None
+        return Export(output / exporter.MODEL, output / "expected.json", output.name, held_out)
 
     def infra_validator(self, export: Export) -> Export:
         """Goes before anything runs the export in this process, since a bad op could hang it."""
@@ -138,8 +176,15 @@ class Pipeline:
         pushed = pusher.last_other_version(export_dir, export.fingerprint) if export_dir else None
         inputs = {"model": export.model, "base": self.request.base, "pushed": pushed}
         inputs |= {split: examples.splits[split] for split in ["val", *self._tests]}
+        if self.request.base:
+            inputs |= {"held_out": export.held_out, "skills": comparison.SKILLS}
         titles = {split: self._shown(source) for split, source in self._tests.items()}
-        output = self._run("Evaluator", evaluator, inputs, {"tests": titles})
+        output = self._run(
+            "Evaluator",
+            evaluator,
+            inputs,
+            {"tests": titles, "train": self._data_fingerprints()["train"]},
+        )
         manifest = dataclasses.replace(
             Manifest.load(export.model),
             fingerprint=export.fingerprint,

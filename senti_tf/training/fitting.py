@@ -12,18 +12,15 @@ import numpy as np
 import tensorflow as tf
 import tqdm
 
-from senti_tf.atomic import atomic_output
 from senti_tf.errors import ModelRejectedError
 from senti_tf.evaluation.grading import grade
 from senti_tf.models import weights
+from senti_tf.training import checkpoints
 from senti_tf.training.board import Board
 from senti_tf.training.learner import Batch, Learner
 
 _log = logging.getLogger(__name__)
 
-# Short epochs on a large model would spend most of their time saving. A checkpoint waits until
-# there has been a second of training for every so many of its bytes.
-_CHECKPOINT_BYTES_PER_SECOND = 30e6
 _HISTOGRAMS = 5
 
 
@@ -47,16 +44,12 @@ class Progress:
     best_weights: weights.Weights
 
     def save(self, path: Path, learner: Learner) -> None:
-        state = {f"state {index}": value.numpy() for index, value in enumerate(learner.state)}
         summary = {"summary": np.array(json.dumps([self.history, self.best_epoch]))}
-        with atomic_output(path) as unfinished, unfinished.open("wb") as file:
-            np.savez(file, allow_pickle=False, **state, **summary, **self.best_weights)
+        checkpoints.save(path, learner, summary | self.best_weights)
 
     @classmethod
     def restore(cls, path: Path, learner: Learner) -> "Progress":
-        saved = weights.load(path)
-        for index, variable in enumerate(learner.state):
-            variable.assign(saved.pop(f"state {index}"))
+        saved = checkpoints.restore(path, learner)
         history, best_epoch = json.loads(str(saved.pop("summary")))
         return cls(history, best_epoch, saved)
 
@@ -79,7 +72,6 @@ def fit(learner: Learner, plan: FitPlan, checkpoint: Path, board: Board) -> Prog
         board.scalars("validation", progress.history[0], 0)
     steps_done = (len(progress.history) - 1) * plan.steps_per_epoch
     batches = iter(plan.batches_from(steps_done))
-    state_bytes = 4 * sum(math.prod(variable.shape) for variable in learner.state)
     saved_at = time.monotonic()
 
     total = plan.epochs * plan.steps_per_epoch
@@ -88,11 +80,11 @@ def fit(learner: Learner, plan: FitPlan, checkpoint: Path, board: Board) -> Prog
             loss = 0.0
             for _ in range(plan.steps_per_epoch):
                 loss += float(learner.step(next(batches))) / plan.steps_per_epoch
-                _require_finite(loss, plan, epoch)
+                require_finite(loss, plan.title, f"epoch {epoch}")
                 bar.update()
             learner.averaged.add_epoch(epoch)
             scores = _validate(learner, plan)
-            _require_finite(scores["loss"], plan, epoch)
+            require_finite(scores["loss"], plan.title, f"epoch {epoch}")
             progress.history.append(scores)
             is_better = _rank(scores, plan) > _rank(progress.history[progress.best_epoch], plan)
             # A student gains until its rate reaches zero, so an earlier epoch leads only by luck.
@@ -104,7 +96,7 @@ def fit(learner: Learner, plan: FitPlan, checkpoint: Path, board: Board) -> Prog
             board.scalars("validation", scores, epoch)
             if epoch % math.ceil(plan.epochs / _HISTOGRAMS) == 0:
                 board.histograms(learner.model, epoch)
-            if time.monotonic() - saved_at > state_bytes / _CHECKPOINT_BYTES_PER_SECOND:
+            if checkpoints.is_due(learner, saved_at):
                 progress.save(checkpoint, learner)
                 saved_at = time.monotonic()
     return progress
@@ -115,9 +107,9 @@ def _rank(scores: dict[str, float], plan: FitPlan) -> tuple[float, float]:
     return scores[plan.metric], -scores["loss"]
 
 
-def _require_finite(loss: float, plan: FitPlan, epoch: int) -> None:
+def require_finite(loss: float, title: str, when: str) -> None:
     if not math.isfinite(loss):
         raise ModelRejectedError(
-            f"{plan.title}: the loss became NaN or infinite in epoch {epoch}, so nothing was "
+            f"{title}: the loss became NaN or infinite in {when}, so nothing was "
             "pushed. Lower the learning rate."
         )

@@ -34,8 +34,10 @@ class Learner:
         total_steps: int,
         rate_scale: float = 1.0,
         distilling: bool = False,
+        word_rate_scale: float = 1.0,
     ) -> None:
-        self.model, self._config, self._total_steps = model, config, total_steps
+        self.model, self._config = model, config
+        self.total_steps = tf.Variable(float(total_steps))  # set it anew to train again
         self._class_weights = tf.constant(class_weights, tf.float32)
         self._topic_vector = topic_vector_layer(topic_table) if topic_table.size else None
 
@@ -47,6 +49,7 @@ class Learner:
         self._dense_rate = muon_rate or self._rate
         self._dense = muon(muon_rate) if muon_rate else dense_optimizer(rule, self._rate)
         self._dense.build(self._dense_weights)
+        self._word_rate = self._rate * word_rate_scale
         self._rows = RowOptimizer(rule, self._table.value)
         self.averaged = AveragedWeights(model, config.averaged_epochs)
 
@@ -98,7 +101,7 @@ class Learner:
         step = tf.cast(self._dense.iterations, tf.int64) + 1
         share_of_rate = tf.constant(1.0)
         if self._config.decay_rate:
-            done = tf.cast(step, tf.float32) / (self._total_steps + 1)
+            done = tf.cast(step, tf.float32) / (self.total_steps + 1.0)
             share_of_rate = tf.minimum(done / _WARM_UP_SHARE, 1 - done)
             self._dense.learning_rate = self._dense_rate * share_of_rate
 
@@ -107,10 +110,13 @@ class Learner:
             features["ids"] = self._with_words_dropped(features["ids"], step)
         targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
         with tf.GradientTape() as tape:
-            log_probabilities = tf.nn.log_softmax(apply(self.model, features, training=dropout))
+            logits = apply(self.model, features, training=dropout)
+            if "logit_offsets" in batch:
+                logits += batch["logit_offsets"]
+            log_probabilities = tf.nn.log_softmax(logits)
             loss = -tf.reduce_mean(tf.reduce_sum(targets * log_probabilities, axis=1))
             loss += sum(self.model.losses)  # a custom member's regularisers
         by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
         self._dense.apply(dense, self._dense_weights)
-        self._rows.apply(by_row, step, self._rate * share_of_rate)
+        self._rows.apply(by_row, step, self._word_rate * share_of_rate)
         return loss

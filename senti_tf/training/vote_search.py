@@ -1,4 +1,4 @@
-"""Finds the vote on validation data, in one of three ways."""
+"""Finds the vote on validation data, in one of three ways, or adjusts an old one."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ from senti_tf.training.selection import class_weights
 # then cannot make a temperature extreme, or shut a member out.
 _PULL_TO_NO_CALIBRATION = 1.0
 _PULL_TO_EQUAL_SHARES = 10.0
+_PULL_TO_OLD_VOTE = 3.0
 
 
 class ValidationRows(NamedTuple):
@@ -135,6 +136,23 @@ def calibrated_vote(rows: ValidationRows, iterations: int, seed: int) -> Vote:
 
     scale = scipy.optimize.minimize_scalar(plain_loss, bounds=(0.25, 4)).x
     return _normalized(vote._replace(temperature=vote.temperature / scale, bias=vote.bias * scale))
+
+
+def adjusted_vote(logits: NDArray[Any], gold: NDArray[Any], old: Vote) -> Vote:
+    """Moves a vote's shares and its confidence as far as the rows give reason to."""
+    rows = ValidationRows(logits, gold, np.ones(len(gold)))
+    old = Vote(*(np.asarray(part, np.float64) for part in old))
+
+    def moved(free: Any) -> Vote:
+        scale = tf.exp(free[0])
+        shares = old.shares * tf.exp(free[1:])
+        return Vote(shares, old.member_temperatures, old.temperature / scale, old.bias * scale)
+
+    def loss(free: tf.Tensor) -> tf.Tensor:
+        voted, _ = _log_losses(rows, moved(free))
+        return voted + _PULL_TO_OLD_VOTE * tf.reduce_sum(free**2)
+
+    return _normalized(moved(_minimize(loss, 1 + len(old.shares))))
 
 
 def _equal_vote(rows: ValidationRows) -> Vote:

@@ -1,0 +1,84 @@
+"""Tuner: fine-tunes one network on gold rows, while it rehearses its starting answers.
+
+Outputs `weights.npz`, and `held_out.npy`: logits for each validation row, from a network that did
+not learn from it. No epoch is chosen, so those flatter nothing.
+"""
+
+import copy
+import dataclasses
+from functools import partial
+
+import numpy as np
+import scipy.special
+import tensorflow as tf
+
+from senti_tf.datasets import records
+from senti_tf.models import weights
+from senti_tf.models.blueprint import Blueprint
+from senti_tf.models.registry import NETWORKS, build_network
+from senti_tf.stages.runner import Job
+from senti_tf.training.board import open_board
+from senti_tf.training.learner import Batch, Learner
+from senti_tf.tuning import lessons
+from senti_tf.tuning.lessons import Rows
+from senti_tf.tuning.rounds import Round, run_rounds
+from senti_tf.tuning.schedule import Schedule
+
+CONFIG_GROUPS = ("seed", "head", "fit", "gold", "balance", "tuning")
+HELD_OUT = "held_out.npy"
+
+
+def _learner(job: Job, schedule: Schedule, example: Batch) -> Learner:
+    member, config = job.options["member"], copy.copy(job.config)
+    vars(config).update(schedule.dropouts, averaged_epochs=1)
+    blueprint = Blueprint.load(job.inputs["blueprint"])
+    model = build_network(member, config, blueprint)
+    weights.assign(model, weights.load(job.inputs["weights"]))
+    # The rates of the paper's optimisers are large already.
+    uses_adam = NETWORKS[member].training(config).optimizer == "adam"
+    return Learner(
+        model,
+        config,
+        {name: tf.TensorSpec([None, *x.shape[1:]], x.dtype) for name, x in example.items()},
+        np.load(job.inputs["topics"]),
+        np.ones((len(records.KINDS), len(blueprint.classes))),
+        schedule.steps(schedule.rows),
+        schedule.rate_scale,
+        word_rate_scale=schedule.word_rate_scale if uses_adam else 1.0,
+    )
+
+
+def _rounds(
+    job: Job, own: Rows, rehearsed: Rows, schedule: Schedule
+) -> tuple[list[Round], np.ndarray]:
+    """And the validation rows' numbers, in the order that the rounds answer them."""
+
+    def round_on(name: str, own: Rows, rehearsed: Rows, held_out: list[Batch]) -> Round:
+        batches = partial(lessons.batches, own, rehearsed, schedule)
+        return Round(name, schedule.steps(len(own)), batches, held_out)
+
+    if not (folds_file := job.inputs["rehearsal"] / "folds.npz").exists():
+        val = Rows.read(job.inputs["val"])
+        return [round_on("training", own, rehearsed, val.in_order())], np.arange(len(val))
+    folds, rounds = weights.load(folds_file), []
+    for fold in np.unique(folds["gold"]):
+        kept = own[folds["gold"] != fold], rehearsed[folds["rehearsed"] != fold]
+        rounds.append(round_on(f"fold {fold + 1}", *kept, own[folds["gold"] == fold].in_order()))
+    rounds.append(round_on("training", own, rehearsed, []))
+    return rounds, np.argsort(folds["gold"], kind="stable")
+
+
+def run(job: Job) -> None:
+    own = Rows.read(job.inputs["rows"])
+    rehearsed = Rows.read(records.split_folder(job.inputs["rehearsal"], "ids"))
+    schedule, questions = Schedule(job.config, len(own)), rehearsed.in_order()
+    learner = _learner(job, schedule, questions[0])
+    old_logits = np.concatenate([learner.logits(batch) for batch in questions])
+    rehearsed = dataclasses.replace(rehearsed, targets=scipy.special.softmax(old_logits, axis=1))
+
+    rounds, order = _rounds(job, own, rehearsed, schedule)
+    with open_board(job.logs) as board:
+        board.hparams(vars(job.config) | {"member": job.options["member"]})
+        answers = run_rounds(job.options["title"], learner, rounds, job.checkpoint, board)
+    np.save(job.output / HELD_OUT, np.concatenate(answers)[np.argsort(order)])
+    weights.save(job.output / weights.FILE_NAME, learner.current_weights())

@@ -1,0 +1,62 @@
+"""How hard to train. The fewer the rows, the more a network is held to what it knew."""
+
+import dataclasses
+import math
+
+from senti_tf.config import Config
+
+_FEW_ROWS = 200
+_FEWEST_STEPS_IN_A_PASS = 5
+_REHEARSED_ROWS_PER_WEIGHT = 0.5
+_WORD_RATE_SCALE = 8
+_PRIOR_SHARE = 0.45
+_DROPOUTS = ("word_dropout", "embedding_dropout", "cnn_dropout", "lstm_dropout")
+
+
+@dataclasses.dataclass(frozen=True)
+class Schedule:
+    config: Config
+    rows: int
+
+    @property
+    def caution(self) -> float:
+        """1 for few rows, and falling to 0 with the square root of their number."""
+        return min(1.0, math.sqrt(_FEW_ROWS / self.rows))
+
+    def steps(self, rows: int) -> int:
+        """For a round that learns from so many of the rows."""
+        in_a_pass = math.ceil((self.config.epoch_size or rows) / self.config.batch_size)
+        return self.config.epochs * max(in_a_pass, _FEWEST_STEPS_IN_A_PASS)
+
+    @property
+    def rehearsal_weight(self) -> float:
+        """Of the rehearsed rows' mean loss, where that of the user's rows has 1."""
+        return self.config.rehearsal * self.caution
+
+    @property
+    def rehearsed_per_step(self) -> int:
+        per_row = _REHEARSED_ROWS_PER_WEIGHT * self.rehearsal_weight
+        return math.ceil(self.config.batch_size * per_row)
+
+    @property
+    def rate_scale(self) -> float:
+        return self.config.warm_rate_scale * (1 - self.caution / 2)
+
+    @property
+    def word_rate_scale(self) -> float:
+        """A word's vector affects only the texts that hold it, so it is the safe place to learn."""
+        return max(1.0, _WORD_RATE_SCALE * self.caution)
+
+    @property
+    def prior_share(self) -> float:
+        """How much of the log class prior is added to the logits in the loss (Menon et al. 2021).
+
+        A network soon fits a rare class's few rows, and then their weight no longer helps it.
+        """
+        return _PRIOR_SHARE * self.caution
+
+    @property
+    def dropouts(self) -> dict[str, float]:
+        """Dropout inflates a maximum over words, and a short run has no time to allow for that."""
+        settings = vars(self.config)
+        return {name: settings[name] * (1 - self.caution) for name in _DROPOUTS if name in settings}
