@@ -53,7 +53,9 @@ def test_a_saved_config_with_retired_settings_still_opens():
     assert choose_config(None, folder, {}).cnn_filters == saved["cnn_filters"]
 
 
-@pytest.mark.parametrize("change", [{"cnn_filters": 7}, {"vector_limit": 5}, {"members": ["gru"]}])
+@pytest.mark.parametrize(
+    "change", [{"cnn_filters": 7}, {"vector_limit": 5}, {"members": ["bayes"]}, {"bayes_window": 9}]
+)
 def test_fine_tuning_refuses_what_the_starting_model_fixes(change):
     with pytest.raises(UserError, match=f"--{next(iter(change))} does not fit"):
         choose_config(None, find_model("fast"), change)

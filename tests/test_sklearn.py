@@ -8,6 +8,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+import senti_tf
 from senti_tf import UserError
 from senti_tf.sklearn import SentimentClassifier
 from tests import samples
@@ -74,3 +75,18 @@ def test_fit_learns_new_classes_and_a_pickle_holds_them():
     copy = pickle.loads(pickle.dumps(classifier))
     assert copy.classes_.tolist() == [2, 10]
     np.testing.assert_array_equal(copy.predict_proba(TEXTS), classifier.predict_proba(TEXTS))
+
+
+@pytest.mark.parametrize("y", [[1, 0, -1], ["sun", "cloud", "rain"]])
+def test_fit_gives_a_classifier_when_tuning_gains_nothing(y, fast_model, monkeypatch):
+    def refuse(*_, **__):
+        error = senti_tf.ModelRejectedError("no better")
+        error.model_dir = fast_model.path
+        raise error
+
+    monkeypatch.setattr(senti_tf, "train", refuse)
+    classifier = SentimentClassifier("fast").fit(TEXTS, y)
+    if y[0] == 1:
+        assert classifier.predict(TEXTS).tolist() == y
+    else:  # only the refused model has these classes
+        assert "saved_model.pb" in classifier.model_files_

@@ -30,7 +30,8 @@ HELD_OUT = "held_out.npy"
 
 def _learner(job: Job, schedule: Schedule, example: Batch) -> Learner:
     member, config = job.options["member"], copy.copy(job.config)
-    vars(config).update(schedule.dropouts, averaged_epochs=1)
+    # `lessons` drops words itself, from the user's rows alone.
+    vars(config).update(schedule.dropouts, word_dropout=0.0, averaged_epochs=1)
     blueprint = Blueprint.load(job.inputs["blueprint"])
     model = build_network(member, config, blueprint)
     weights.assign(model, weights.load(job.inputs["weights"]))

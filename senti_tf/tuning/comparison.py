@@ -81,6 +81,6 @@ def objection(on_own_rows: Change, has_new_classes: bool) -> str | None:
         return None
     return (
         f"it is no better than the model that it started from: {on_own_rows['metric']} on "
-        f"{on_own_rows['n']:,} held-out rows went from {before:.3f} to {after:.3f}. Keep using that "
-        "model, or label more rows."
+        f"{on_own_rows['n']:,} held-out rows went from {before:.3f} to {after:.3f}. Keep using "
+        "that model, or label more rows."
     )

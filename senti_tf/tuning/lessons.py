@@ -11,6 +11,7 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from senti_tf.datasets import records
+from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
 from senti_tf.training import selection
 from senti_tf.training.learner import Batch
 from senti_tf.tuning.schedule import Schedule
@@ -56,6 +57,15 @@ def _shuffled(rows: int, steps: int, per_step: int, chance: np.random.Generator)
     return np.concatenate(passes)[: steps * per_step].reshape(steps, per_step)
 
 
+def _with_words_dropped(batch: Batch, rows: int, share: float, seed: list[int]) -> Batch:
+    """In the first `rows` rows."""
+    ids = batch["ids"].numpy()
+    tokens = ids[: batch["lengths"].numpy()[:rows].sum()]
+    is_dropped = np.random.default_rng(seed).random(len(tokens)) < share
+    tokens[is_dropped & (tokens >= len(RESERVED))] = UNKNOWN_ID
+    return {**batch, "ids": tf.constant(ids)}
+
+
 def batches(own: Rows, rehearsed: Rows, schedule: Schedule, skip: int) -> Iterator[Batch]:
     """Each row's weight in the loss is multiplied into its target."""
     config, chance = schedule.config, np.random.default_rng(schedule.config.seed)
@@ -67,14 +77,15 @@ def batches(own: Rows, rehearsed: Rows, schedule: Schedule, skip: int) -> Iterat
     steps = schedule.steps(len(own))
     own_order = _shuffled(len(own), steps, own_size, chance)
     rehearsed_order = _shuffled(len(rehearsed), steps, rehearsed_size, chance)
-    for own_rows, rehearsed_rows in zip(own_order[skip:], rehearsed_order[skip:], strict=True):
-        new, old = own[own_rows], rehearsed[rehearsed_rows]
+    for step in range(skip, steps):
+        new, old = own[own_order[step]], rehearsed[rehearsed_order[step]]
         targets = np.r_[
             new.targets * class_weights[new.kinds] / own_size,
             old.targets * schedule.rehearsal_weight / max(rehearsed_size, 1),
         ]
-        yield _batch(
+        batch = _batch(
             np.r_[new.serialized, old.serialized],
             targets * len(targets),  # the learner takes the mean over all rows
             np.r_[offsets[new.kinds], 0 * old.targets],
         )
+        yield _with_words_dropped(batch, own_size, config.word_dropout, [config.seed, step])

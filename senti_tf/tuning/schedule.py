@@ -10,7 +10,7 @@ _FEWEST_STEPS_IN_A_PASS = 5
 _REHEARSED_ROWS_PER_WEIGHT = 0.5
 _WORD_RATE_SCALE = 8
 _PRIOR_SHARE = 0.45
-_DROPOUTS = ("word_dropout", "embedding_dropout", "cnn_dropout", "lstm_dropout")
+_DROPOUTS = ("embedding_dropout", "cnn_dropout", "lstm_dropout")
 
 
 @dataclasses.dataclass(frozen=True)

@@ -130,6 +130,8 @@ def test_fine_tuning_learns_new_words_and_classes_and_keeps_both_signatures(full
     assert result.known.tolist() == [1, 1]
     assert model.follows_topics
     assert trained.metrics["validation"]["macro_f1"] > 0.95
+    old, new = (read_weights(run.model_dir, "bayes") for run in (full_run[0], trained))
+    assert (new["scorer__word_of_id"] >= 0).sum() == (old["scorer__word_of_id"] >= 0).sum()
 
 
 def test_paper_preset_with_pretrained_vectors(tmp_path):
@@ -199,7 +201,7 @@ def test_two_class_rows_get_one_score_everywhere(full_run, tmp_path, left_out):
     expected = senti_tf.evaluate(pd.DataFrame(rows), model_dir).scores
     assert report["before"] == pytest.approx(expected)
     assert {name: report["validation"][name] for name in expected} == pytest.approx(expected)
-    assert (tmp_path / "BLESSED").exists()
+    assert "no better than the model that it started from" in (tmp_path / "NOT_BLESSED").read_text()
 
 
 def test_the_example_program_is_the_same_run_as_train(full_run, capsys):

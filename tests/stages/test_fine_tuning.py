@@ -1,0 +1,87 @@
+"""Whole runs from a bundled model."""
+
+import logging
+import shutil
+
+import numpy as np
+import pytest
+
+import senti_tf
+from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import find_model, versions
+from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.training import checkpoints
+from senti_tf.training.learner import Learner
+from tests import samples
+
+JARGON = {"negative": "zorpish", "neutral": "blimmy", "positive": "quaffly"}
+SECRET = "card 3714 4963 5398 4317, call 020 7946 0958, key tok9f3kq2mx"
+
+
+@pytest.fixture(scope="module")
+def tuned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tuned")
+    rows = [
+        {"text": f"the {thing} is {word} {when}", "label": label}
+        for thing in samples.THINGS
+        for when in ("now", "today")
+        for label, word in JARGON.items()
+    ]
+    rows += [{"text": f"{thing} failed, {SECRET}", "label": "negative"} for thing in samples.THINGS]
+    arguments = {"train": samples.write(folder / "mine.csv", rows), "init_from": "fast"}
+    return senti_tf.train(**arguments, run_dir=folder / "run"), arguments, folder / "run"
+
+
+def test_it_learns_jargon_from_few_rows_and_keeps_its_skills(tuned):
+    trained, *_ = tuned
+    model = senti_tf.load(trained.model_dir)
+    assert model.predict([f"my car is {word}" for word in JARGON.values()]).labels == list(JARGON)
+    two_targets = model.predict(["The app is great but delivery is awful"] * 2, ["app", "delivery"])
+    assert two_targets.labels == ["positive", "negative"]
+
+    changes = trained.metrics["changes"]
+    assert trained.metrics["cross_validated"]
+    assert changes["validation"]["n"] == 70
+    assert changes["validation"]["change"][1] > 0
+    assert min(changes[f"{kind} skill"]["change"][0] for kind in ("general", "topic")) > -0.05
+    assert "topic skill" in (trained.model_dir / "assets.extra/model_card.md").read_text()
+
+
+def test_no_part_of_a_secret_is_in_the_model(tuned):
+    old, new = (
+        Vocabulary.load(folder / "assets/vocabulary.tsv").words
+        for folder in (find_model("fast"), tuned[0].model_dir)
+    )
+    assert new[len(old) :] == sorted(JARGON.values())
+    files = [path.read_bytes() for path in tuned[0].model_dir.rglob("*") if path.is_file()]
+    assert not any(part in file for file in files for part in (b"4963 5398", b"tok9f3kq2mx"))
+
+
+def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypatch, caplog):
+    trained, arguments, run_dir = tuned
+    copy = shutil.copytree(run_dir, tmp_path / "run", symlinks=True)
+    shutil.rmtree(copy / "stages/Tuner")
+    step, steps_left = Learner.step, iter(range(70))  # stops within the second fold
+
+    def step_until_interrupted(learner, batch):
+        if next(steps_left, None) is None:
+            raise KeyboardInterrupt
+        return step(learner, batch)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(checkpoints, "is_due", lambda *_: True)
+        patch.setattr(Learner, "step", step_until_interrupted)
+        senti_tf.train(**arguments, run_dir=copy)
+    caplog.set_level(logging.INFO, "senti_tf")
+    assert senti_tf.train(**arguments, run_dir=copy).metrics == trained.metrics
+    assert "resuming after step 50" in caplog.text
+    assert "Exporter: cached" in caplog.text  # which goes by the weights' contents
+
+
+def test_a_model_no_better_than_its_start_is_not_pushed(tuned, tmp_path):
+    trained, arguments, _ = tuned
+    with pytest.raises(senti_tf.ModelRejectedError, match="no better than the model") as refusal:
+        senti_tf.train(arguments["train"], init_from=trained, run_dir=tmp_path, epochs=1)
+    assert not versions(tmp_path / "model")
+    before, after = (read_weights(m, "cnn") for m in (trained.model_dir, refusal.value.model_dir))
+    assert not np.array_equal(before["head__kernel"], after["head__kernel"])
