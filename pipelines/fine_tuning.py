@@ -2,8 +2,9 @@
 
 Usage: python -m pipelines.fine_tuning --data=DIR --work_dir=DIR
 
-Each run is `senti_tf.train` with only `init_from` set. Its scores are kept in --work_dir, so a
-rerun goes on where it stopped. The tuned models are deleted.
+Each run is that of `senti-tf train --init_from=MODEL --train=ROWS`, less the serving check, which
+changes no weight. Its scores are kept in --work_dir, so a rerun goes on where it stopped. The tuned
+models are deleted.
 """
 
 import functools
@@ -28,7 +29,11 @@ from senti_tf.cli.main import run_command
 from senti_tf.datasets.labelled import Example, open_labelled
 from senti_tf.datasets.sampling import repeat_key
 from senti_tf.evaluation.grading import grade
+from senti_tf.inference.manifest import find_model
 from senti_tf.inference.predictor import Predictor
+from senti_tf.stages.outputs import Export
+from senti_tf.stages.request import Request, choose_config
+from senti_tf.stages.wiring import Pipeline
 from senti_tf.tables.options import ReadOptions
 
 ROWS = 200
@@ -47,6 +52,11 @@ _FINANCE_LABELS = "0:negative,1:positive,2:neutral"
 _TWO_TARGETS = ["The app is great but delivery is awful"] * 2, ["app", "delivery"]
 
 Result = dict[str, Any]
+
+
+class _WithoutServingCheck(Pipeline):
+    def infra_validator(self, export: Export) -> Export:
+        return export
 
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
@@ -78,14 +88,12 @@ def _untuned_macro_f1(name: str, path: Path) -> float:
 def _tune(name: str, train: Sequence[Example], test: Sequence[Example], data: Path) -> Result:
     """Macro-F1 before and after. A model that was not pushed is scored too."""
     with tempfile.TemporaryDirectory() as run_dir:
-        file, started = protocol.write_gold(Path(run_dir, "rows.jsonl"), train), time.process_time()
-        try:
-            folder, pushed = senti_tf.train(file, init_from=name, run_dir=run_dir).model_dir, True
-        except senti_tf.ModelRejectedError as error:
-            if not error.model_dir:
-                raise
-            folder, pushed = error.model_dir, False
-        seconds, tuned = time.process_time() - started, senti_tf.load(folder)
+        base, file = find_model(name), protocol.write_gold(Path(run_dir, "rows.jsonl"), train)
+        request = Request(choose_config(None, base, {}), [str(file)], base=base)
+        started = time.process_time()
+        candidate = _WithoutServingCheck(request, Path(run_dir)).run()
+        seconds, tuned = time.process_time() - started, senti_tf.load(candidate.model)
+        pushed = (candidate.evaluation / "BLESSED").exists()
     return {
         "pushed": pushed,
         "cpu_seconds": seconds,
