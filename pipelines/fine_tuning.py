@@ -75,7 +75,8 @@ def _read(path: Path) -> list[Example]:
 
 
 def _macro_f1(model: Predictor, rows: Sequence[Example]) -> float:
-    answers = model.predict([row.text for row in rows], [row.topic for row in rows])
+    texts, topics = [row.text for row in rows], [row.topic for row in rows]
+    answers = model.predict(texts, topics, any_language=True)
     gold = np.array([model.classes.index(row.label) for row in rows])
     return grade(gold, answers.probabilities, model.classes).scores["macro_f1"]
 

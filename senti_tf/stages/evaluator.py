@@ -31,6 +31,11 @@ _WORST_ERRORS = 20
 _ROWS_TO_RULE_OUT_LUCK = 100
 
 
+def _open(job: Job, name: str) -> Predictor:
+    """Models are compared on the same rows, so none may withhold any."""
+    return Predictor(job.inputs[name], any_language=True)
+
+
 def _arguments(model: Predictor, rows: GoldRows) -> tuple[NDArray[Any], NDArray[Any] | None]:
     return rows.texts, rows.topics if model.follows_topics else None
 
@@ -85,7 +90,7 @@ def _worst_errors(vote: Graded, rows: GoldRows) -> Iterator[tuple[str, ...]]:
 def _beside_start(
     job: Job, model: Predictor, rows: GoldRows, after: Graded, metric: str
 ) -> dict[str, Any]:
-    start = Predictor(job.inputs["base"])
+    start = _open(job, "base")
     answers = start.predict(*_arguments(start, rows)).probabilities
     meeting = (answers, start.classes, rows.gold, model.classes)
     before = grade(rows.gold, translated(*meeting), model.classes)
@@ -96,16 +101,14 @@ def _beside_start(
 
 def _score_to_beat(job: Job, rows: GoldRows, classes: list[str], metric: str) -> float | None:
     """The last pushed model's, unless there is no fair way to compare with it."""
-    if (
-        "pushed" not in job.inputs
-        or (pushed := Manifest.load(job.inputs["pushed"])).classes != classes
-    ):
+    pushed = Manifest.load(job.inputs["pushed"]) if "pushed" in job.inputs else None
+    if not pushed or pushed.classes != classes:
         return None
     ours, theirs = "held_out" in job.inputs, pushed.metrics.get("cross_validated", False)
     if ours or theirs:  # it may have learnt from these rows, so only its own record can tell
         is_same_test = ours and theirs and pushed.data["train"] == job.options["train"]
         return pushed.metrics["validation"].get(metric) if is_same_test else None
-    other = Predictor(job.inputs["pushed"])
+    other = _open(job, "pushed")
     answers = other.predict(*_arguments(other, rows)).probabilities
     return grade(rows.gold, answers, classes).scores[metric]
 
@@ -133,7 +136,7 @@ def _objection(
 
 
 def run(job: Job) -> None:
-    model, val = Predictor(job.inputs["model"]), GoldRows.read(job.inputs["val"])
+    model, val = _open(job, "model"), GoldRows.read(job.inputs["val"])
     held_out = job.inputs.get("held_out")
     answers = weights.load(held_out) if held_out else _answers(model, val)
     with open_board(job.logs) as board:
@@ -147,9 +150,8 @@ def run(job: Job) -> None:
     metric = selection.selection_metric(job.config.selection_metric, model.classes, val.gold)
     if "base" in job.inputs:
         after = grade(val.gold, answers["vote"], model.classes)
-        report |= _beside_start(job, model, val, after, metric) | {
-            "cross_validated": bool(held_out)
-        }
+        report |= _beside_start(job, model, val, after, metric)
+        report["cross_validated"] = bool(held_out)
     (job.output / "metrics.json").write_text(json.dumps(report, indent=1))
     objection = _objection(job, val, model.classes, metric, report)
     (job.output / ("NOT_BLESSED" if objection else "BLESSED")).write_text(objection or "")

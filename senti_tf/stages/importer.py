@@ -46,7 +46,8 @@ def _vote(base: Predictor, members: tuple[str, ...], nearest: np.ndarray) -> Vot
 
 
 def run(job: Job) -> None:
-    base, rows = Predictor(job.inputs["base"]), records.GoldRows.read(job.inputs["train"])
+    base = Predictor(job.inputs["base"], any_language=True)
+    rows = records.GoldRows.read(job.inputs["train"])
     answers = base.predict(rows.texts, rows.topics if base.follows_topics else None).probabilities
     new_classes = Blueprint.load(job.inputs["blueprint"]).classes
     logit_map = classes.logit_map(answers, base.classes, rows.gold, new_classes)
