@@ -141,6 +141,14 @@ def test_an_unusable_sample_is_refused(posts, model, change, message):
         summary(posts, model, filled(posts).assign(**change))
 
 
+def test_a_workbook_hides_the_models_answers(command):
+    scored = command("predict", "text\ngood app\n", "--topic=app")[1]
+    assert command("sample", scored, "--output=s.xlsx")[0] == 0
+    sheet = openpyxl.load_workbook("s.xlsx").active
+    shown = [c.value for c in sheet[1] if not sheet.column_dimensions[c.column_letter].hidden]
+    assert shown == ["text", "topic", "label"]
+
+
 def test_a_half_finished_workbook_is_read_back_and_never_replaced(command, posts):
     content = posts.rename(columns={"truth": "label"}).assign(note="=1+1").to_csv(index=False)
     assert command("sample", content, "--rows=200", "--output=s.xlsx")[0] == 0

@@ -12,6 +12,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from senti_tf.errors import UserError
 from senti_tf.tables.cells import as_strings
 from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.results import find_results
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import open_table
 from senti_tf.tables.writers.xlsx import write_xlsx
@@ -24,9 +25,13 @@ def write_sheet(drawn: ScoredBatch, classes: list[str], file: IO[bytes]) -> None
     write_xlsx([drawn], plain := io.BytesIO())
     workbook = openpyxl.load_workbook(plain)
     sheet, wrapped = workbook.active, Alignment(wrap_text=True, vertical="top")
+    # Whoever sees the model's answer tends to agree with it, and then corrects nothing.
+    results = find_results(drawn.batch.cells.column_names)
+    hidden = {name for usual, names in results.items() if usual != "topic" for name in names}
     for number, column in enumerate(sheet.iter_cols(), 1):
         letter, longest = get_column_letter(number), max(len(str(c.value)) for c in column)
         sheet.column_dimensions[letter].width = min(_WIDEST, max(_NARROWEST, longest + 2))
+        sheet.column_dimensions[letter].hidden = column[0].value in hidden
         column[0].font = Font(bold=True)
         for cell in column:
             cell.alignment = wrapped
