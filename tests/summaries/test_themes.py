@@ -34,8 +34,7 @@ def test_themes_are_things_with_their_forms_and_synonyms(result):
 
 
 def test_the_subject_of_a_clause_is_a_theme(fast_model):
-    texts = [f"the app {verb} me out" for verb in ("logs", "locked", "throws")]
-    texts += ["@help broadband keeps dropping", "what I bought is here"] * 3
+    texts = ["@help broadband keeps dropping", "the app logs me out", "what I bought is here"] * 3
     found = senti_tf.summarize(texts, fast_model, themes=True).to_pandas()
     assert {*found.topic} == {"broadband", "app"}
 

@@ -32,7 +32,8 @@ class Terms:
         is_gerund = among({word for word in words if word.endswith("ing")})[ids]
         opens_phrase = np.roll(among(common_words.DETERMINERS | common_words.ADJECTIVES)[ids], 1)
         opens_phrase |= np.roll(among(common_words.PREPOSITIONS)[ids], 1) & ~is_gerund
-        ends_phrase = ~np.roll(is_word[ids], -1) | np.roll(among(common_words.OBJECTS)[ids], -2)
+        is_verb = np.roll(among(common_words.OBJECTS)[ids], -1)
+        ends_phrase = ~is_verb & np.roll(is_verb | ~is_word[ids], -1)
         is_break = np.array([not word[0].isalnum() for word in words], bool)
         opens_clause = np.roll((is_break | among(common_words.CONJUNCTIONS))[ids], 1)
         precedes_verb = np.roll(among(common_words.AUXILIARIES)[ids], -1)
