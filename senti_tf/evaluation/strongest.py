@@ -6,7 +6,8 @@ from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 
-_RETWEET_NOISE = re.compile(r"^rt\b|https?://\S+|@\w+:?|\s")
+# What differs between copies: a retweet's marks, links, names and reference numbers.
+_NOISE = re.compile(r"^rt\b|https?://\S+|@\w+:?|\d{4,}|\s")
 
 
 class Strongest(Generic[Item]):
@@ -18,7 +19,7 @@ class Strongest(Generic[Item]):
         self.floor = -math.inf  # what is not stronger need not be offered
 
     def add(self, strength: float, text: str, item: Item) -> None:
-        key = _RETWEET_NOISE.sub("", text.casefold())
+        key = _NOISE.sub("", text.casefold())
         if key not in self._kept or strength > self._kept[key][0]:
             self._kept[key] = strength, item
         if len(self._kept) > self._size:
