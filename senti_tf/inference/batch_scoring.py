@@ -69,7 +69,8 @@ def _holds_topics(table: Table, column: str, model: Predictor) -> bool:
     """Texts mention their topics, but seldom their categories, such as "billing"."""
     if not (sample := table.topic_sample(column)):
         return False
-    share = np.mean(model.predict(*map(list, zip(*sample, strict=True))).topic_mentioned)
+    texts, topics = map(list, zip(*sample, strict=True))
+    share = np.asarray(model.predict(texts, topics).topic_mentioned).mean()
     found = f'{table.name}: {share:.0%} of the texts mention their value of column "{column}"'
     if _FEW <= share <= _MOST:
         raise UserError(
