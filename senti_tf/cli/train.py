@@ -83,12 +83,9 @@ def read_request(flags: absl_flags.FlagValues, arguments: list[str]) -> tuple[Re
                 f"--{name} is missing. Usage: senti-tf train --train=FILE --run_dir=DIR"
             )
     base = find_model(flags.init_from) if flags.init_from else None
-    request = Request(
-        choose_config(flags.preset, base, config_changes(flags)),
-        **{role: flags[role].value for role in [*ROLES, "embeddings"]},
-        base=base,
-        read_options=read_options(flags),
-    )
+    config = choose_config(flags.preset, base, config_changes(flags))
+    sources: dict[str, Any] = {role: flags[role].value for role in [*ROLES, "embeddings"]}
+    request = Request(config, **sources, base=base, read_options=read_options(flags))
     return request, *run_folders(flags.run_dir, flags.export_dir)
 
 
