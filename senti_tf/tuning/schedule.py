@@ -8,7 +8,8 @@ from senti_tf.config import Config
 _FEW_ROWS = 200
 _FEWEST_STEPS_IN_A_PASS = 5
 _REHEARSED_ROWS_PER_WEIGHT = 0.5
-_WORD_RATE_SCALE = 8
+_LEAST_REHEARSAL = 0.4
+_WORD_RATE_SCALES = (0.4, 8)
 _PRIOR_SHARE = 0.45
 _DROPOUTS = ("embedding_dropout", "cnn_dropout", "lstm_dropout")
 
@@ -31,7 +32,7 @@ class Schedule:
     @property
     def rehearsal_weight(self) -> float:
         """Of the rehearsed rows' mean loss, where that of the user's rows has 1."""
-        return self.config.rehearsal * self.caution
+        return self.config.rehearsal * max(self.caution, _LEAST_REHEARSAL)
 
     @property
     def rehearsed_per_step(self) -> int:
@@ -44,8 +45,12 @@ class Schedule:
 
     @property
     def word_rate_scale(self) -> float:
-        """A word's vector affects only the texts that hold it, so it is the safe place to learn."""
-        return max(1.0, _WORD_RATE_SCALE * self.caution)
+        """A word's vector affects only the texts that hold it, so it is the safe place to learn.
+
+        But over a long run, fast vectors learn the rows by heart.
+        """
+        least, most = _WORD_RATE_SCALES
+        return max(least, most * self.caution**2)
 
     @property
     def prior_share(self) -> float:
