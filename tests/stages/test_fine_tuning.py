@@ -9,6 +9,7 @@ import pytest
 import senti_tf
 from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import find_model, versions
+from senti_tf.stages import infra_validator
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import checkpoints
 from senti_tf.training.learner import Learner
@@ -78,10 +79,20 @@ def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypat
     assert "Exporter: cached" in caplog.text  # which goes by the weights' contents
 
 
-def test_a_model_no_better_than_its_start_is_not_pushed(tuned, tmp_path):
+def test_a_model_no_better_than_its_start_is_not_pushed(tuned, tmp_path, monkeypatch):
+    """Also the way through the pipeline with a validation file, a teacher and no rehearsal."""
     trained, arguments, _ = tuned
-    with pytest.raises(senti_tf.ModelRejectedError, match="no better than the model") as refusal:
-        senti_tf.train(arguments["train"], init_from=trained, run_dir=tmp_path, epochs=1)
+    monkeypatch.setattr(infra_validator, "check", lambda *_: None)  # the slowest stage
+    val = {"text": [f"my car is {word}" for word in JARGON.values()], "label": list(JARGON)}
+    soft = {
+        "text": ["so good", "so bad"],
+        "negative": [0, 1],
+        "neutral": [0, 0],
+        "positive": [1, 0],
+    }
+    settings = {"val": val, "soft_labels": soft, "epochs": 1, "distil_epochs": 1, "rehearsal": 0}
+    with pytest.raises(senti_tf.ModelRejectedError, match=r"no better .* 3 held-out") as refusal:
+        senti_tf.train(arguments["train"], init_from=trained, run_dir=tmp_path, **settings)
     assert not versions(tmp_path / "model")
     before, after = (read_weights(m, "cnn") for m in (trained.model_dir, refusal.value.model_dir))
     assert not np.array_equal(before["head__kernel"], after["head__kernel"])
