@@ -1,4 +1,4 @@
-"""`predict` on one text, on 256 and on a large call, beside the predictor of `--baseline`."""
+"""`predict` on one text, on 256 and on a large call, beside `--baseline` with its own models."""
 
 import contextlib
 import json
@@ -13,7 +13,6 @@ import numpy as np
 
 from benchmarks.bench import Bench, batches
 from benchmarks.tables import Row, figure, target
-from senti_tf.inference.manifest import find_model
 
 _ROUNDS = 15
 # The model, the texts in a call, and the calls in a round.
@@ -21,7 +20,7 @@ _CASES = [
     *[("fast", 1, 100), ("fast", 256, 20), ("fast", 10_000, 1)],
     *[("default", 1, 50), ("default", 256, 3), ("default", 2_000, 1)],
 ]
-_Timer = Callable[[Path, list[list[str]]], list[float]]
+_Timer = Callable[[str, list[list[str]]], list[float]]
 
 
 def measure(bench: Bench) -> list[Row]:
@@ -34,7 +33,7 @@ def measure(bench: Bench) -> list[Row]:
         for name, size, calls in _CASES:
             rounds = batches(batches(bench.tweets, size), calls)[: bench.scaled(_ROUNDS) + 1]
             # float [rounds, checkouts, wall and CPU]; the first round only warms up
-            times = np.array([[time(find_model(name), r) for time in timers] for r in rounds])
+            times = np.array([[time(name, r) for time in timers] for r in rounds])
             times = times[1:] if len(times) > 1 else times
             case = f"`{name}`, {size:,} text(s) a call"
             rows.append(figure(f"{case}, ms", 1000 * statistics.median(times[:, 0, 0])))
@@ -57,9 +56,9 @@ def _timer(checkout: Path) -> Iterator[_Timer]:
         text=True,
     ) as process:
 
-        def time(folder: Path, calls: list[list[str]]) -> list[float]:
+        def time(model: str, calls: list[list[str]]) -> list[float]:
             assert process.stdout
-            print(json.dumps([str(folder), calls]), file=process.stdin, flush=True)
+            print(json.dumps([model, calls]), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
         yield time

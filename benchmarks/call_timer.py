@@ -1,6 +1,6 @@
 """Times `predict` for `call_sizes`, with whichever senti_tf is on the path.
 
-Each line in is `[model folder, batches]`, and each line out the median `[seconds, CPU seconds]`.
+Each line in is `[model name, batches]`, and each line out the median `[seconds, CPU seconds]`.
 """
 
 import functools
@@ -15,8 +15,8 @@ import senti_tf
 def main() -> None:
     load = functools.cache(senti_tf.load)
     for line in sys.stdin:
-        folder, batches = json.loads(line)
-        model, times = load(folder), []
+        name, batches = json.loads(line)
+        model, times = load(name), []
         for batch in batches:
             wall, cpu = time.perf_counter(), time.process_time()
             model.predict(batch)

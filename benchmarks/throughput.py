@@ -96,7 +96,7 @@ def _recall(bench: Bench, system: _System) -> float | None:
     if not texts:
         return None
     if not system.cache_key:
-        return balanced_accuracy_score(gold, system.score(texts))
+        return balanced_accuracy_score(gold, [label or "withheld" for label in system.score(texts)])
     cached = bench.cache / f"{fingerprint(system.name, system.cache_key, texts)}.json"
     if not cached.exists():
         cached.write_text(json.dumps(system.score(texts)))
