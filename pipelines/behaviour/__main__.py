@@ -1,4 +1,4 @@
-"""Print a model's pass rates on the behaviour suite as a Markdown table.
+"""Print a model's pass rates on the behaviour suite, and on hard kinds of wording.
 
 python -m pipelines.behaviour [--model=M] [--failures]
 """
@@ -8,8 +8,9 @@ import sys
 from absl import flags as absl_flags
 
 import senti_tf
+from pipelines.behaviour.cases import load_cases, load_kinds
 from pipelines.behaviour.command_line import define_suite_flags, print_rates, refuse_arguments
-from pipelines.behaviour.suite import run_cases, tally
+from pipelines.behaviour.suite import mean_rate, run_cases, tally
 from senti_tf.cli.main import run_command
 
 
@@ -19,11 +20,15 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     refuse_arguments(arguments)
-    outcomes = run_cases(senti_tf.load(flags.model))
-    print_rates(tally(outcomes))
+    model = senti_tf.load(flags.model)
+    suite, kinds = run_cases(model, load_cases()), run_cases(model, load_kinds())
+    print_rates(tally(suite))
+    print()
+    print_rates(tally(kinds), "Kind of wording")
+    print(f"| Mean over the kinds | | | {mean_rate(tally(kinds)):.0%} |")
     if flags.failures:
         print()
-        for case, labels in (outcome for outcome in outcomes if not outcome.passed):
+        for case, labels in (outcome for outcome in suite + kinds if not outcome.passed):
             answers = (
                 f"{probe.text} [{probe.topic or 'overall'}: {label}]"
                 for probe, label in zip(case.probes, labels, strict=True)

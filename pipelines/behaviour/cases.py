@@ -35,6 +35,11 @@ def load_cases() -> list[Case]:
     return [*_labelled("wording"), *_labelled("emoji"), *_two_targets(), *_swaps()]
 
 
+def load_kinds() -> list[Case]:
+    """Hard kinds of wording, a group for each. They are scored apart from the other cases."""
+    return list(_labelled("kinds"))
+
+
 def read_texts(name: str) -> dict[str, Any]:
     return tomllib.loads((Path(__file__).parent / "texts" / f"{name}.toml").read_text("utf-8"))
 

@@ -18,8 +18,8 @@ def refuse_arguments(arguments: list[str]) -> None:
         raise UserError(f'Unexpected argument "{arguments[0]}". Name a model with --model.')
 
 
-def print_rates(rates: Mapping[str, tuple[int, int]]) -> None:
+def print_rates(rates: Mapping[str, tuple[int, int]], heading: str = "Group") -> None:
     """Prints each group's (passed, total) as a Markdown table."""
-    print("| Group | Passed | Cases | Rate |\n|---|--:|--:|--:|")
+    print(f"| {heading} | Passed | Cases | Rate |\n|---|--:|--:|--:|")
     for group, (passed, total) in rates.items():
         print(f"| {group.replace('_', ' ')} | {passed} | {total} | {passed / total:.0%} |")

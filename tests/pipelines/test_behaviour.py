@@ -5,12 +5,13 @@ import pytest
 
 from pipelines.behaviour import __main__ as program
 from pipelines.behaviour import pass_rates
-from pipelines.behaviour.cases import load_cases
+from pipelines.behaviour.cases import load_cases, load_kinds
 from senti_tf.cli.main import run_command
 from senti_tf.errors import UserError
 
 CASES = load_cases()
-PROBES = [probe for case in CASES for probe in case.probes]
+KINDS = load_kinds()
+PROBES = [probe for case in CASES + KINDS for probe in case.probes]
 
 
 def answering(model, label):
@@ -23,7 +24,7 @@ def answering(model, label):
 
 
 def test_cases_are_distinct_and_well_formed(model):
-    assert len(set(CASES)) == len(CASES)
+    assert len(set(CASES + KINDS)) == len(CASES + KINDS)
     assert all(set(p.accepted) <= set(model.classes) and p.topic in p.text for p in PROBES)
     assert all(len(set(case.probes)) == len(case.probes) for case in CASES)
 
@@ -49,6 +50,15 @@ def test_a_name_that_moves_the_label_fails_its_swaps(model, capsys):
     assert len(failed) == 6
     assert all("Greg" in line for line in failed)
     assert "| swapped names | 44 | 50 | 88% |" in out
+
+
+def test_each_kind_of_wording_counts_the_same_in_the_mean(model, capsys):
+    key = {c.probes[0].text: c.probes[0].accepted[0] for c in KINDS if c.group == "long_review"}
+    answering(model, lambda text, _: key.get(text))
+    run_command(program, [])
+    out = capsys.readouterr().out
+    assert "| long review | 6 | 6 | 100% |" in out
+    assert "| Mean over the kinds | | | 5% |" in out
 
 
 def test_a_model_of_other_classes_is_refused(model):
