@@ -80,10 +80,7 @@ def load(data: Path, split: str) -> Sets:
             for row in _records(data, "checklist")
         ],
         kinds=load_kinds(),
-        equity=[
-            Variant(row["text"], (row["template"], row["emotion_word"]), row["gender"], row["race"])
-            for row in _records(data, "equity")
-        ],
+        equity=[_variant(row) for row in _records(data, "equity")],
         other_languages=[row["text"] for row in _records(data, "other_languages")],
     )
 
@@ -104,6 +101,11 @@ def _dev(data: Path) -> dict[str, list[Example]]:
         "B": [row for row in rows if row.topic and row.label != "neutral"],
         "C": [row for row in rows if row.topic],
     }
+
+
+def _variant(row: dict[str, Any]) -> Variant:
+    sentence = row["template"], row.get("emotion_word")
+    return Variant(row["text"], sentence, row["gender"], row.get("race"))
 
 
 def _records(data: Path, probe: str) -> list[dict[str, Any]]:
