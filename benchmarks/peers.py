@@ -1,7 +1,5 @@
 """The light peers, each a function from raw texts to labels."""
 
-import re
-
 import fasttext
 import joblib
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -11,40 +9,24 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.bench import Bench
 from benchmarks.timing import Scorer
-
-_TOKEN = re.compile(r"\w+|[^\w\s]")
-_FASTTEXT_PREFIX = "__label__"
-_VADER_THRESHOLD = 0.05  # its authors' recommendation
+from pipelines.scoreboard.peers import FASTTEXT_PREFIX, fasttext_line, vader_label, write_fasttext
 
 
 def fasttext_bigrams(bench: Bench) -> Scorer:
-    def prepare(text: str) -> str:
-        return " ".join(_TOKEN.findall(text.lower()))
-
-    path = bench.scratch / "fasttext.txt"
-    rows = zip(*bench.train, strict=True)
-    path.write_text(
-        "".join(f"{_FASTTEXT_PREFIX}{label} {prepare(text)}\n" for text, label in rows), "utf-8"
-    )
-    model = fasttext.train_supervised(str(path), wordNgrams=2, thread=1, verbose=0)
+    rows = ((text, "", label) for text, label in zip(*bench.train, strict=True))
+    path = write_fasttext(bench.scratch / "fasttext.txt", rows)
+    model = fasttext.train_supervised(path, wordNgrams=2, thread=1, verbose=0)
 
     def score(texts: list[str]) -> list[str]:
-        labels, _ = model.predict([prepare(text) for text in texts])
-        return [best.removeprefix(_FASTTEXT_PREFIX) for (best,) in labels]
+        labels, _ = model.predict([fasttext_line(text) for text in texts])
+        return [best.removeprefix(FASTTEXT_PREFIX) for (best,) in labels]
 
     return score
 
 
 def vader() -> Scorer:
     analyzer = SentimentIntensityAnalyzer()
-
-    def label(text: str) -> str:
-        compound = analyzer.polarity_scores(text)["compound"]
-        if abs(compound) < _VADER_THRESHOLD:
-            return "neutral"
-        return "positive" if compound > 0 else "negative"
-
-    return lambda texts: [label(text) for text in texts]
+    return lambda texts: [vader_label(analyzer.polarity_scores(text)["compound"]) for text in texts]
 
 
 def tf_idf(bench: Bench) -> Scorer:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelines.corpora import PROBES, domain_file, probe_file
 from senti_tf.datasets.labelled import open_labelled, require_classes
 from senti_tf.summaries.estimates import Floats, Groups
 
@@ -18,10 +19,9 @@ if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
 _DOMAINS = "cebab dynasent_r1 github_gold goemotions mams newsmtsc oats sentfin senti4sd sst"
-_PROBES = "course_aspects dialogue finance long_reviews translated_reviews tv_aspects tweets"
-# Each has all three classes. The bundled models learnt from none of them.
-UNSEEN = {name: f"domains/{name}.train.jsonl.gz" for name in _DOMAINS.split()} | {
-    name: f"probes/{name}.jsonl.gz" for name in _PROBES.split()
+# Paths below the data folder. Each has all three classes. The bundled models learnt from none.
+UNSEEN = {name: domain_file(Path(), name, "train") for name in _DOMAINS.split()} | {
+    name: probe_file(Path(), name) for name in sorted(PROBES)
 }
 SEMEVAL = "semeval/SemEval2017-task4-test.subtask-{}.english.txt"
 GROUPS = 6

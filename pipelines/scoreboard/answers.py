@@ -1,0 +1,61 @@
+"""What a model, a peer or a teacher answers, in one form."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from pipelines.corpora import CLASSES
+from pipelines.scoreboard.sets import Question
+from senti_tf.datasets.labelled import read_soft_labels
+from senti_tf.errors import UserError
+
+if TYPE_CHECKING:
+    from senti_tf.inference.predictor import Predictor
+
+
+class Answer(NamedTuple):
+    label: str | None  # None when it is withheld, and the numbers are then NaN
+    score: float  # from -1 to 1
+    probabilities: Sequence[float] | None  # in the order of CLASSES; VADER has none
+
+    @classmethod
+    def most_likely(cls, probabilities: Sequence[float]) -> Answer:
+        negative, _, positive = probabilities
+        label = CLASSES[probabilities.index(max(probabilities))]
+        return cls(label, positive - negative, probabilities)
+
+
+Answers = Mapping[Question, Answer]
+System = Callable[[list[Question]], Answers]
+
+
+def from_model(model: Predictor) -> System:
+    """A model without topics gives its overall answer for every topic."""
+    if tuple(model.classes) != CLASSES:
+        raise UserError(
+            f"The classes of {model.path} are {', '.join(model.classes)}. "
+            "The scoreboard needs a model of negative, neutral and positive."
+        )
+
+    def ask(questions: list[Question], with_topics: bool) -> dict[Question, Answer]:
+        topics = [topic for _, topic in questions] if with_topics else None
+        result = model.predict([text for text, _ in questions], topics)
+        assert result.scores is not None
+        answers = map(Answer, result.labels, result.scores.tolist(), result.probabilities.tolist())
+        return dict(zip(questions, answers, strict=True))
+
+    def answer(questions: list[Question]) -> Answers:
+        overall = [(text, topic) for text, topic in questions if not topic]
+        by_topic = [(text, topic) for text, topic in questions if topic]
+        return ask(overall, False) | ask(by_topic, model.follows_topics)
+
+    return answer
+
+
+def from_file(path: Path) -> System:
+    """Soft labels, which may lack some of the questions."""
+    rows = read_soft_labels(path, CLASSES)
+    answers = {(row.text, row.topic): Answer.most_likely(row.probabilities) for row in rows}
+    return lambda _: answers
