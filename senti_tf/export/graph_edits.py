@@ -20,6 +20,9 @@ def _simplify_functions(meta_graph: Any) -> None:
         name = function.signature.name
         if "score_slice" in name or "_body_" in name:
             function.CopyFrom(by_name[name])
+            # A loader infers the shapes again, and would hold several copies of these notes.
+            for node in function.node_def:
+                node.attr.pop("_output_shapes", None)
     # TF Serving trails the library, and refuses a newer attribute even at its default value.
     strip_graph_default_valued_attrs(meta_graph)
 

@@ -1,5 +1,6 @@
 """A SavedModel in a TensorFlow session, called by signature as TF Serving calls it."""
 
+import copy
 import ctypes
 import functools
 import os
@@ -100,7 +101,9 @@ class Session:
         # Not at exit, when a daemon thread may still be running the model.
         weakref.finalize(self, _delete, api, self._session, self._graph, os.getpid()).atexit = False
         definitions = MetaGraphDef.FromString(meta_graph).signature_def
-        self.signatures = {name: d for name, d in definitions.items() if not name.startswith("__")}
+        # Copies, since a part of a message keeps the whole graph in memory.
+        public = (name for name in definitions if not name.startswith("__"))
+        self.signatures = {name: copy.deepcopy(definitions[name]) for name in public}
         self._prepared: dict[tuple[str, str], tuple[_Tensors, _Tensors]] = {}
 
     @property
