@@ -45,11 +45,10 @@ class WordCounter:
             np.zeros(len(texts), bool),
         )
 
-    def predict_members(self, texts, topics=None):
-        return {
-            "counter": self.predict(texts, topics).probabilities,
-            "optimist": np.tile([0.1, 0.2, 0.7], (len(texts), 1)),
-        }
+    def predict_members(self, texts, topics=None, with_vote=False):
+        counted = self.predict(texts, topics).probabilities
+        members = {"counter": counted, "optimist": np.tile([0.1, 0.2, 0.7], (len(texts), 1))}
+        return members | {"vote": counted} if with_vote else members
 
     def explain(self, texts, topics=None):
         texts = listed(texts)

@@ -73,18 +73,18 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
     mistakes = Mistakes(classes)
     for examples in _batches(source):
         texts, topics, _, _ = zip(*examples, strict=True)
-        asked = topics if with_topics else None
-        result = model.predict(texts, asked)
-        answered = np.flatnonzero([label is not None for label in result.labels])
+        by_member = model.predict_members(texts, topics if with_topics else None, with_vote=True)
+        vote = by_member.pop("vote")
+        answered = np.flatnonzero(~np.isnan(vote[:, 0]))
         if not len(answered):
             continue
         examples = [examples[row] for row in answered]
         gold = np.array([index[example.label] for example in examples])
-        probabilities = restrict(result.probabilities[answered], model.classes, classes)
+        probabilities = restrict(vote[answered], model.classes, classes)
         golds.append(gold)
         votes.append(probabilities)
         if len(model.members) > 1:
-            for name, own in model.predict_members(texts, asked).items():
+            for name, own in by_member.items():
                 labels = restrict(own[answered], model.classes, classes).argmax(1)
                 members.setdefault(name, []).append(labels)
         mistakes.add(examples, gold, probabilities)

@@ -26,6 +26,7 @@ _LIBRARIES = ("tensorflow", "keras", "gensim", "numpy")
 _SLICE_BYTES = 70_000
 _LONE_CNN_SLICE_BYTES = 480_000
 _LARGEST_CONSTANT = 16_000
+_WITHOUT_TOPIC = ("serving_default", "any_language", "members_overall")  # signatures
 _FACTS = ("known", "truncated", "topic_mentioned", "other_language")  # fields of `Encoded`
 
 
@@ -48,7 +49,7 @@ def serving_encoder(
 
 
 def _inputs(signature: str, blueprint: Blueprint) -> list[str]:
-    takes_topic = blueprint.follows_topics and signature not in ("serving_default", "any_language")
+    takes_topic = blueprint.follows_topics and signature not in _WITHOUT_TOPIC
     return ["text", "topic"] if takes_topic else ["text"]
 
 
@@ -56,7 +57,7 @@ def _signatures(
     encoder: TextEncoder, ensemble: keras.Model, config: Config, blueprint: Blueprint
 ) -> dict[str, Any]:
     classes = blueprint.classes
-    widths = [len(classes)] * (1 + len(config.members)) + [1] * len(_FACTS)
+    widths = [len(classes)] * (1 + len(config.members)) + [len(_FACTS)]
     is_lone_cnn = config.members == ("cnn",) and not blueprint.topic_dim
     slice_bytes = _LONE_CNN_SLICE_BYTES if is_lone_cnn else _SLICE_BYTES
 
@@ -76,7 +77,8 @@ def _signatures(
         # The slices run on the CPU, and could not reach a variable that a loader put on a GPU.
         read = [(weight, tf.convert_to_tensor(weight.value)) for weight in large]
         scored = in_slices(partial(score, read), list(columns), slice_bytes, sum(widths))
-        return tf.split(scored, widths, axis=1)
+        *probabilities, facts = tf.split(scored, widths, axis=1)
+        return [*probabilities, *tf.unstack(facts, axis=1)]
 
     def answer_all(text: tf.Tensor, topic: tf.Tensor | None = None) -> dict[str, tf.Tensor]:
         scored = score_all(text) if topic is None else score_all(text, topic)
@@ -84,14 +86,14 @@ def _signatures(
         outputs = {
             "label": tf.gather(classes, tf.argmax(probabilities, axis=1)),
             "probabilities": probabilities,
-            "known": known[:, 0],
-            "truncated": truncated[:, 0] > 0,
-            "other_language": other_language[:, 0] > 0,
+            "known": known,
+            "truncated": truncated > 0,
+            "other_language": other_language > 0,
         }
         if {"positive", "negative"} <= set(classes):
-            positive, negative = classes.index("positive"), classes.index("negative")
-            outputs["score"] = probabilities[:, positive] - probabilities[:, negative]
-        return outputs if topic is None else outputs | {"topic_mentioned": mentioned[:, 0] > 0}
+            by_class = dict(zip(classes, tf.unstack(probabilities, axis=1), strict=True))
+            outputs["score"] = by_class["positive"] - by_class["negative"]
+        return outputs if topic is None else outputs | {"topic_mentioned": mentioned > 0}
 
     def answer(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
         # The numbers stay, since TF Serving would write NaN as invalid JSON.
@@ -100,12 +102,16 @@ def _signatures(
 
     def by_member(*columns: tf.Tensor) -> dict[str, tf.Tensor]:
         scored = score_all(*columns)
-        members = dict(zip(config.members, scored[1 : -len(_FACTS)], strict=True))
-        return members | {"other_language": scored[-1][:, 0] > 0}
+        voters = dict(zip(["vote", *config.members], scored[: -len(_FACTS)], strict=True))
+        return voters | {"other_language": scored[-1] > 0}
 
     functions: dict[str, Any] = {"serving_default": answer, "any_language": answer_all}
     if blueprint.follows_topics:
-        functions |= {"topic": answer, "topic_any_language": answer_all}
+        functions |= {
+            "topic": answer,
+            "topic_any_language": answer_all,
+            "members_overall": by_member,
+        }
     functions["members"] = by_member
     return {
         name: tf.function(function, autograph=False).get_concrete_function(

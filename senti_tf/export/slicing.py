@@ -22,9 +22,8 @@ def _bounds(columns: list[tf.Tensor], slice_bytes: int) -> tf.Tensor:
     total = tf.reduce_sum(sizes)
     count = 2 * (total // (2 * slice_bytes)) + 1
     count += tf.cast(total >= _SMALLEST_TO_SPLIT_BYTES, tf.int64)
-    return tf.raw_ops.UpperBound(
-        sorted_inputs=tf.cumsum(sizes)[None], values=(tf.range(count + 1) * total // count)[None]
-    )[0]
+    cuts = tf.range(count + 1) * total // count
+    return packing.search(tf.raw_ops.UpperBound, tf.cumsum(sizes), cuts)
 
 
 def in_slices(
@@ -38,7 +37,8 @@ def in_slices(
     """
     bounds = _bounds(columns, slice_bytes)
     starts, stops = bounds[:-1], bounds[1:]
-    most_rows = tf.reduce_max(stops - starts)
+    rows = stops - starts
+    most_rows = tf.reduce_max(rows)
 
     @tf.function(input_signature=[tf.TensorSpec([], tf.int32)] * 2, autograph=False)
     def score_slice(start: tf.Tensor, stop: tf.Tensor) -> tf.Tensor:
@@ -55,6 +55,4 @@ def in_slices(
         max_intra_op_parallelism=1,
     )
     firsts = tf.range(tf.size(starts)) * most_rows
-    return tf.gather(
-        tf.reshape(padded, [-1, width]), packing.ranges(firsts, firsts + stops - starts)
-    )
+    return tf.gather(tf.reshape(padded, [-1, width]), packing.ranges(firsts, firsts + rows))

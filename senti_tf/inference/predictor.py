@@ -99,16 +99,27 @@ class Predictor:
         topics: Iterable[Any] | None = None,
         *,
         any_language: bool = False,
+        with_vote: bool = False,
     ) -> Outputs:
-        """Each member's probabilities, float32 [texts, classes]."""
-        columns, missing = self._columns(
-            texts, "" if topics is None and self.follows_topics else topics
-        )
-        outputs = self._run("members", columns)
+        """Each member's probabilities, float32 [texts, classes].
+
+        `with_vote` adds those of `predict` under "vote", which spares a second pass.
+        """
+        signature = "members"
+        if topics is None and "members_overall" in self.signatures:
+            signature = "members_overall"
+        elif topics is None and self.follows_topics:  # Older graphs lack that signature.
+            topics = ""
+        columns, missing = self._columns(texts, topics)
+        outputs = self._run(signature, columns)
+        if with_vote and "vote" not in outputs:  # They lack this output too.
+            signature = "topic" if "topic" in columns else "serving_default"
+            outputs["vote"] = self._run(signature, columns, skip="label")["probabilities"]
         unanswered = missing + self._withheld(outputs, any_language)
-        for member in self.members:
-            outputs[member][unanswered] = np.nan
-        return {member: outputs[member] for member in self.members}
+        names = [*self.members, "vote"] if with_vote else self.members
+        for name in names:
+            outputs[name][unanswered] = np.nan
+        return {name: outputs[name] for name in names}
 
     def explain(
         self,

@@ -42,8 +42,7 @@ def _arguments(model: Predictor, rows: GoldRows) -> tuple[NDArray[Any], NDArray[
 
 def _answers(model: Predictor, rows: GoldRows) -> weights.Weights:
     """The probabilities of each member, and of the vote."""
-    vote = model.predict(*_arguments(model, rows)).probabilities
-    return model.predict_members(*_arguments(model, rows)) | {"vote": vote}
+    return model.predict_members(*_arguments(model, rows), with_vote=True)
 
 
 def _report(

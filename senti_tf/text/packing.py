@@ -34,7 +34,8 @@ def gather_scalars(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
 
 def search(bound: Any, ordered: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
     """Where `values` belong in a sorted vector, by the op `LowerBound` or `UpperBound`."""
-    return bound(sorted_inputs=ordered[None], values=values[None])[0]
+    places = bound(sorted_inputs=tf.expand_dims(ordered, 0), values=tf.expand_dims(values, 0))
+    return tf.squeeze(places, 0)
 
 
 def indices_where(mask: tf.Tensor) -> tf.Tensor:

@@ -27,6 +27,8 @@ def test_predicts_and_fine_tunes(folder, tmp_path):
     model = senti_tf.load(folder)
     result = model.predict(answers["texts"], answers["topics"])
     np.testing.assert_allclose(result.probabilities, answers["probabilities"], atol=1e-5)
+    vote = model.predict_members(answers["texts"], answers["topics"], with_vote=True)["vote"]
+    np.testing.assert_allclose(vote, answers["probabilities"], atol=1e-5)
 
     # Today's layers must give the stored weights the same meaning, or fine-tuning starts wrong.
     config, around = choose_config(None, model.path, {}), read_weights(model.path, "ensemble")

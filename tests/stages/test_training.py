@@ -75,6 +75,20 @@ def test_the_pushed_model_labels_raw_text(full_run):
     assert "test.csv" in (trained.model_dir / "assets.extra/model_card.md").read_text()
 
 
+@pytest.mark.parametrize("topics", [None, ["tea", "map", "sofa"]])
+def test_the_members_and_the_vote_come_from_one_pass(full_run, topics, monkeypatch):
+    model = senti_tf.load(full_run[0].model_dir)
+    vote, members = model.predict(TEXTS, topics), model.predict_members(TEXTS, topics or "")
+    runs, run = [], model._run
+    monkeypatch.setattr(model, "_run", lambda *given: runs.append(given) or run(*given))
+    found = model.predict_members(TEXTS, topics, with_vote=True)
+    assert len(runs) == 1
+    np.testing.assert_allclose(found.pop("vote"), vote.probabilities, atol=1e-6)
+    assert found.keys() == members.keys() == {"cnn", "gru", "bayes"}
+    for name, probabilities in members.items():
+        np.testing.assert_allclose(found[name], probabilities, atol=1e-6)
+
+
 def test_the_model_does_not_give_away_where_it_was_trained(full_run):
     trained, arguments = full_run
     folder = str(arguments["run_dir"].parent).encode()
