@@ -135,7 +135,9 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         None means that tuning gained nothing, and that `model` has the classes to answer in.
         """
         with tempfile.TemporaryDirectory() as run_dir:
-            settings = {"run_dir": run_dir, **(self.settings or {})}
+            # Left to guess, training could set aside topics that `predict` will be given.
+            topics = {"topic_column": "topic"} if "topic" in columns else {}
+            settings = {"run_dir": run_dir, **topics, **(self.settings or {})}
             try:
                 folder = senti_tf.train(columns, init_from=self.model, **settings).model_dir
             except ModelRejectedError as error:

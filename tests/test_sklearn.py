@@ -1,4 +1,5 @@
 import pickle
+import types
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,11 @@ from sklearn.preprocessing import FunctionTransformer
 
 import senti_tf
 from senti_tf import UserError
+from senti_tf.inference.batch_scoring import settle_topics
 from senti_tf.sklearn import SentimentClassifier
+from senti_tf.tables.in_memory import as_source
+from senti_tf.tables.options import ReadOptions
+from senti_tf.tables.table import open_table
 from tests import samples
 
 TEXTS = ["I love this", "The meeting is on Monday", "This is awful"]
@@ -90,3 +95,18 @@ def test_fit_gives_a_classifier_when_tuning_gains_nothing(y, fast_model, monkeyp
         assert classifier.predict(TEXTS).tolist() == y
     else:  # only the refused model has these classes
         assert "saved_model.pb" in classifier.model_files_
+
+
+def test_fit_does_not_leave_training_to_guess_whether_topics_are_topics(fast_model, monkeypatch):
+    chosen = []
+
+    def train(columns, topic_column=None, **_):
+        table = open_table(as_source(columns), ReadOptions(topic_column=topic_column))
+        settle_topics(table, fast_model)
+        chosen.append(table.topic_column)
+        return types.SimpleNamespace(model_dir=fast_model.path)
+
+    monkeypatch.setattr(senti_tf, "train", train)
+    unmentioned = pd.DataFrame({"text": TEXTS, "topic": "service"})
+    SentimentClassifier("fast").fit(unmentioned, [1, 0, -1])
+    assert chosen == ["topic"]
