@@ -46,6 +46,8 @@ class Connections:
             await asyncio.sleep(0.01)
 
     async def _send(self, request: web.Request, response: web.Response) -> None:
+        if request.transport:  # Otherwise an answer's end may be left in a buffer at shutdown.
+            request.transport.set_write_buffer_limits(0)
         try:
             async with asyncio.timeout(self._timeout):
                 await response.prepare(request)

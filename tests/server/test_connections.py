@@ -11,6 +11,8 @@ import urllib.parse
 import pytest
 import requests
 
+from senti_tf.server.connections import Connections
+
 BODY = json.dumps({"instances": ["I love it"]}).encode()
 LARGE = json.dumps({"instances": ["word " * 2_000] * 40}).encode()
 
@@ -59,6 +61,28 @@ def test_a_full_server_answers_503_and_forgets_a_client_that_left(serving, fast_
         assert requests.post(f"{url}/v1/models/fast:predict", LARGE).ok
     assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
     assert sum(rows) == rows[0] + 40 < 80
+
+
+def test_a_slow_reader_gets_its_whole_answer_at_shutdown(serving, fast_model, monkeypatch):
+    send = Connections._send
+
+    async def through_a_small_buffer(self, request, response):
+        request.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)
+        await send(self, request, response)
+
+    monkeypatch.setattr(Connections, "_send", through_a_small_buffer)
+    body, received = json.dumps({"instances": ["I love it"] * 200}).encode(), []
+    with socket.socket() as client:
+        client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+        client.settimeout(10)
+        reader = threading.Timer(0.3, lambda: received.append(client.makefile("rb").read()))
+        with serving(fast_model) as url:
+            client.connect(("127.0.0.1", urllib.parse.urlsplit(url).port))
+            client.sendall(head(body) + body)
+            assert b" 200 " in client.recv(20)
+            reader.start()
+        reader.join()
+    assert b"".join(received).count(b'"label":"positive"') == 200
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGTERM")
