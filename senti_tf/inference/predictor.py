@@ -178,8 +178,13 @@ class Predictor:
             part = {name: column[start : start + part_rows] for name, column in columns.items()}
             return self._session.run(signature, part, skip, inline)
 
+        starts = range(0, rows, part_rows)
         with ThreadPoolExecutor(self.threads) as pool:
-            parts = list(pool.map(run_part, range(0, rows, part_rows)))
+            try:
+                running = pool.map(run_part, starts)
+            except RuntimeError:  # Pools refuse work once the program's main thread has ended.
+                running = map(run_part, starts)
+            parts = list(running)
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 

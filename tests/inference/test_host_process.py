@@ -94,6 +94,12 @@ def test_a_pyspark_pandas_udf(run, environment, fast_model):
     assert of_null is None
 
 
+def test_a_thread_that_outlives_the_main_one_can_score_many_texts(run, fast_model):
+    found, _ = run("late_thread.py")
+    assert len(found) == 30 * len(TEXTS)
+    assert_right(found[-len(TEXTS) :], fast_model)
+
+
 def test_no_scoring_command_imports_tensorflows_python(run):
     found, _ = run("commands.py")
     commands = ["--text", "predict", "evaluate", "summarize", "bulk", "serve"]
