@@ -1,7 +1,10 @@
 """Libraries' settings for a process that is ours: a command, a pipeline or the tests."""
 
+import gc
 import os
 import sys
+
+_TEXT_FORMATS = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 
 def configure_tensorflow() -> None:
@@ -13,6 +16,11 @@ def configure_tensorflow() -> None:
     os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
 
 
+def collect_garbage_seldom() -> None:
+    """A block of rows is thousands of objects, which Python would keep searching for cycles."""
+    gc.set_threshold(100_000)
+
+
 class _NoPandas:
     @staticmethod
     def find_spec(name: str, path: object = None, target: object = None) -> None:
@@ -20,11 +28,13 @@ class _NoPandas:
             raise ModuleNotFoundError(name)
 
 
-def keep_arrow_from_importing_pandas() -> None:
+def keep_arrow_from_importing_pandas(source: str | None) -> None:
     """Arrow tries once, on its first array, which costs a fifth of a short command's time.
 
-    It then takes no pandas objects and gives none, so this is not for reading users' files.
+    It needs pandas for Parquet's nanoseconds, so a `source` that may be Parquet is left alone.
     """
+    if source is not None and not source.endswith(_TEXT_FORMATS):
+        return
     import pyarrow as pa
 
     sys.meta_path.insert(0, _NoPandas)

@@ -21,6 +21,7 @@ from senti_tf.cli.flags import (
     read_options,
 )
 from senti_tf.cli.terminal import printable
+from senti_tf.environment import keep_arrow_from_importing_pandas
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +35,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     source = one_source(arguments, flags.report)
+    keep_arrow_from_importing_pandas(source)
 
     from senti_tf.evaluation.evaluate import evaluate
 

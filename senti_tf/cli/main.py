@@ -19,7 +19,7 @@ from absl import flags as absl_flags
 
 import senti_tf
 from senti_tf.cli.terminal import printable
-from senti_tf.environment import configure_tensorflow
+from senti_tf.environment import collect_garbage_seldom, configure_tensorflow
 from senti_tf.errors import ModelRejectedError, UserError
 
 COMMANDS = {
@@ -41,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     with _exit_codes():
         if command == "help" and rest:
             command, rest = rest[0], ["--help"]
+        if command in ("predict", "evaluate", "summarize", "sample"):
+            collect_garbage_seldom()
         if command in COMMANDS:
             run_command(importlib.import_module(f"senti_tf.cli.{command}"), rest)
         elif command in _HELP_FLAGS or command == "help":

@@ -78,10 +78,10 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     from senti_tf.inference.model_argument import as_predictor
     from senti_tf.tables.cells import text_array
 
+    keep_arrow_from_importing_pandas(source)
     if source is None:
         if read_options(flags) != DEFAULT_OPTIONS:
             raise UserError("The flags for reading a file do not apply to --text. Leave them out.")
-        keep_arrow_from_importing_pandas()
         table = open_source(pa.table({"text": text_array(flags.text)}), ReadOptions("text"))
     else:
         output.refuse_to_replace(source)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections
 import itertools
 import logging
+import math
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
@@ -151,6 +152,5 @@ def _at_most(size: int, batches: Iterable[Batch]) -> Iterator[Batch]:
         if len(batch) <= size:
             yield batch
         else:
-            yield from map(
-                batch.take, np.array_split(np.arange(len(batch)), -(-len(batch) // size))
-            )
+            even = math.ceil(len(batch) / math.ceil(len(batch) / size))
+            yield from (batch.slice(start, start + even) for start in range(0, len(batch), even))

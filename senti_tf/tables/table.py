@@ -47,6 +47,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.texts)
 
+    def slice(self, start: int, stop: int) -> "Batch":
+        """Unlike `take`, it copies no cells."""
+        parts = {name: v[start:stop] for name, v in vars(self).items() if hasattr(v, "take")}
+        return dataclasses.replace(self, lines=self.lines[start:stop], **parts)
+
     def take(self, rows: NDArray[np.integer]) -> "Batch":
         indices = pa.array(rows, pa.int64())
         taken = {name: v.take(indices) for name, v in vars(self).items() if hasattr(v, "take")}

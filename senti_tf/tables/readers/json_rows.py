@@ -22,6 +22,8 @@ _START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _WHOLE_VALUES = re.compile(rf'(?:[^"]*+{_STRING}|[^"]*[^"\w-])*+', re.DOTALL)
 _NOT_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity", re.DOTALL)
+# A quick look first, since a text may hold either word.
+_MAY_BE_NOT_FINITE = [re.compile(rf"{word}\s*(?:[]}},]|\Z)") for word in ("NaN", "Infinity")]
 _OUTLINE_LINES = 300
 _PIECE = 4096  # characters. ijson's paths could fill the memory in a large piece of brackets.
 
@@ -161,6 +163,6 @@ def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterato
 
 def _strict(text: str) -> bytes:
     """Python writes NaN for a missing number or text, and ijson refuses it."""
-    if "NaN" in text or "Infinity" in text:
+    if any(pattern.search(text) for pattern in _MAY_BE_NOT_FINITE):
         text = _NOT_FINITE.sub(lambda match: match[1] or "null", text)
     return text.encode()
