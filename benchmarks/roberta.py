@@ -50,6 +50,11 @@ def in_onnx_int8(folder: str, cached: Path) -> Scorer:
     return _scorer(folder, lambda batch: session.run(None, batch)[0])
 
 
+def classes(folder: str) -> list[str]:
+    names = transformers.AutoConfig.from_pretrained(folder).id2label
+    return [names[index].lower() for index in sorted(names)]
+
+
 def _load(folder: str, dtype: str, attention: str) -> Any:
     return transformers.AutoModelForSequenceClassification.from_pretrained(
         folder, dtype=dtype, attn_implementation=attention
@@ -70,7 +75,7 @@ def _pytorch_build(folder: str, dtype: str, attention: str) -> Scorer:
 
 def _scorer(folder: str, logits: Callable[[dict[str, np.ndarray]], np.ndarray]) -> Scorer:
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    classes = transformers.AutoConfig.from_pretrained(folder).id2label
+    names = classes(folder)
 
     def score(texts: list[str]) -> list[str]:
         ids = tokenizer(
@@ -82,6 +87,6 @@ def _scorer(folder: str, logits: Callable[[dict[str, np.ndarray]], np.ndarray]) 
             rows = order[start : start + _BATCH_SIZE]
             batch = tokenizer.pad({"input_ids": [ids[row] for row in rows]}, return_tensors="np")
             best[rows] = logits({name: batch[name] for name in _INPUTS}).argmax(1)
-        return [classes[index].lower() for index in best]
+        return [names[index] for index in best]
 
     return score

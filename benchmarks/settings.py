@@ -37,7 +37,9 @@ class Settings:
         ("fastText", "VADER", "TF-IDF", "plain"), "The light peers to time; plain is plain Keras."
     )
     paper_model: str = _flag("", "A model trained with --preset=paper. Left out when empty.")
-    roberta: str = _flag("", "A three-class Hugging Face classifier. Left out when empty.")
+    roberta: str = _flag(
+        "", "A Hugging Face classifier, or an encoder to time. Left out when empty."
+    )
     roberta_sample: int = _flag(2000, "Test rows that RoBERTa's accuracy is measured on.")
     cache: str = _flag("runs/benchmarks/cache", "Keeps trained peers and their accuracy.")
     large_run_model: str = _flag("fast", "The model of the memory and bulk sections.")

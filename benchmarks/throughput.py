@@ -84,11 +84,13 @@ def _transformers(bench: Bench) -> Iterator[_System]:
     from benchmarks import roberta
 
     key = fingerprint(folder, sorted(file.stat().st_mtime for file in Path(folder).glob("*")))
-    sample = bench.settings.roberta_sample
+    # A bare encoder is as fast as a fine-tuned one, but its recall would mean nothing.
+    is_trained = set(bench.test[1]) <= set(roberta.classes(folder))
+    sample, state = (bench.settings.roberta_sample, "") if is_trained else (0, "; timed untrained")
     score, build = roberta.in_pytorch(folder, bench.tweets[-bench.scaled(64, least=8) :])
-    yield _System("RoBERTa-base", score, f"PyTorch, {build}", sample, key)
+    yield _System("RoBERTa-base", score, f"PyTorch, {build}{state}", sample, key)
     score = roberta.in_onnx_int8(folder, bench.cache / f"{key}.onnx")
-    yield _System("RoBERTa-base int8", score, "ONNX Runtime, dynamic quantisation", sample, key)
+    yield _System("RoBERTa-base int8", score, f"ONNX Runtime{state}", sample, key)
 
 
 def _recall(bench: Bench, system: _System) -> float | None:
