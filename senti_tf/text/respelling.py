@@ -15,15 +15,19 @@ _SHORT_WORDS = (
 )
 
 
-def squeezed_keys(words: tf.Tensor) -> tf.Tensor:
-    """Drops repeats, so that `goooood` meets `good` and `terible` meets `terrible`."""
+def _without_repeats(words: tf.Tensor) -> tf.Tensor:
     for start in range(0, len(_REPEATABLE), _GROUPS_PER_PASS):
         signs = _REPEATABLE[start : start + _GROUPS_PER_PASS]
         pattern = "|".join(f"({sign}){sign}+" for sign in signs)
         rewrite = "".join(f"\\{group + 1}" for group in range(len(signs)))
         words = tf.strings.regex_replace(words, pattern, rewrite)
+    return words
+
+
+def squeezed_keys(words: tf.Tensor) -> tf.Tensor:
+    """Drops repeats, so that `goooood` meets `good` and `terible` meets `terrible`."""
     # A token never holds a space, so these keys can share the vocabulary's table.
-    return "~ " + words
+    return "~ " + tokenizer.rewrite_as_one(_without_repeats, words)
 
 
 def consonant_keys(squeezed: tf.Tensor) -> tf.Tensor:

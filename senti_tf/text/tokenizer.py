@@ -37,6 +37,12 @@ def rewrite_where(
     return tf.tensor_scatter_nd_update(strings, at, rewrite(tf.gather_nd(strings, at)))
 
 
+def rewrite_as_one(rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor) -> tf.Tensor:
+    """For strings with no space. RE2 takes as long to start on a string as to read a tweet."""
+    joined = rewrite(tf.strings.reduce_join(strings, 0, keepdims=True, separator=" "))
+    return tf.raw_ops.StringSplit(input=joined, delimiter=" ", skip_empty=False).values
+
+
 def normalize(texts: tf.Tensor) -> tf.Tensor:
     """Resolves HTML entities, curly quotes, emoji modifiers and odd spaces."""
     for pattern, replacement in patterns.REWRITES:
@@ -59,11 +65,12 @@ def tokenize_chunks(
     chunks: tf.Tensor, normalize: Callable[[tf.Tensor], tf.Tensor] = normalize
 ) -> Pieces:
     """URLs become `url`; @mentions stay until `vocabulary_keys`."""
-    # RE2 takes as long to start on a string as to read a tweet, so it gets all the chunks as one.
-    joined = normalize(tf.strings.reduce_join(chunks, 0, keepdims=True, separator=" "))
-    joined = tf.strings.regex_replace(joined, patterns.URL, "\turl\t")
-    joined = tf.strings.regex_replace(joined, patterns.SET_APART, "\t\\0\t")
-    return split(tf.raw_ops.StringSplit(input=joined, delimiter=" ", skip_empty=False).values, "\t")
+
+    def set_apart(joined: tf.Tensor) -> tf.Tensor:
+        joined = tf.strings.regex_replace(normalize(joined), patterns.URL, "\turl\t")
+        return tf.strings.regex_replace(joined, patterns.SET_APART, "\t\\0\t")
+
+    return split(rewrite_as_one(set_apart, chunks), "\t")
 
 
 def tokenize(texts: tf.Tensor) -> Pieces:
