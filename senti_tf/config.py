@@ -49,6 +49,7 @@ class Config:
     tie_identities: bool = _field(False, "vocabulary", "Give names, genders, nationalities and religions shared vectors.", from_scratch=True)
 
     hidden_units: int = _field(0, "head", "Size of a ReLU layer before the softmax; 0 for none.", architecture=True)
+    passage_tokens: int = _field(0, "head", "Read a longer text in passages of up to this many tokens, and weigh them; 0 reads it whole.", architecture=True)
     embedding_dropout: float = _field(0.0, "head", "Dropout on the word vectors.", high=0.99)
     cnn_widths: tuple[int, ...] = _field((3, 4, 5), "cnn", "Filter widths.", low=1, architecture=True)
     cnn_filters: int = _field(100, "cnn", "Filters of each width.", low=1, architecture=True)

@@ -8,6 +8,7 @@ from typing import Any
 import keras
 
 from senti_tf.config import Config
+from senti_tf.layers.packed.passages import CutPassages, ForEachPassage, WeighPassages
 from senti_tf.layers.packed.word_embedding import WordEmbedding
 from senti_tf.models.blueprint import Blueprint, integer_inputs
 
@@ -39,11 +40,18 @@ class Scaffold:
             **embedding_options,
         )(inputs["ids"])
         vectors = self._dropout(config.embedding_dropout, "embedding_dropout")(vectors)
-        self.words = [vectors, index, inputs["lengths"], inputs["positions"]]  # see PackedWrapper
+        # The member's own layers take each passage for a text, and `finish` joins them again.
+        lengths, self._passages = inputs["lengths"], []
+        if config.passage_tokens:
+            lengths, *self._passages = CutPassages(config.passage_tokens, name="cut")(lengths)
+        self.words = [vectors, index, lengths, inputs["positions"]]  # see PackedWrapper
         if blueprint.topic_dim:
             inputs |= integer_inputs("topic_index")
             inputs["topic_vectors"] = keras.Input((blueprint.topic_dim,), name="topic_vectors")
-            self.words += [inputs["topic_vectors"], inputs["topic_index"]]
+            topic_index = inputs["topic_index"]
+            if self._passages:
+                topic_index = ForEachPassage(name="passage_topics")(self._passages[0], topic_index)
+            self.words += [inputs["topic_vectors"], topic_index]
 
     @property
     def packed_options(self) -> dict[str, Any]:
@@ -56,6 +64,8 @@ class Scaffold:
 
     def finish(self, features: Any, dropout: float = 0.0, max_norm: float = 0.0) -> keras.Model:
         """The network, from a packed batch to logits, float32 [batch, classes]."""
+        if self._passages:
+            features = WeighPassages(name="passages")(features, *self._passages)
         features = self._dropout(dropout, "dropout")(features)
         if self.config.hidden_units:
             features = self._dense(self.config.hidden_units, "hidden", activation="relu")(features)

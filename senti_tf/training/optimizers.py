@@ -17,7 +17,7 @@ def dense_optimizer(rule: str, rate: float) -> keras.Optimizer:
 
 
 def muon(rate: float) -> keras.Optimizer:
-    """Matrices take orthogonalised steps. Tables of biases and the head are left to AdamW."""
+    """Matrices take orthogonalised steps. Biases and the narrow layers are left to AdamW."""
     return keras.optimizers.Muon(
         rate,
         weight_decay=_MUON_WEIGHT_DECAY,
@@ -25,7 +25,7 @@ def muon(rate: float) -> keras.Optimizer:
         global_clipnorm=_LARGEST_GRADIENT,
         rms_rate=0.1,
         exclude_embeddings=False,
-        exclude_layers=["position_bias", "peepholes", "head"],
+        exclude_layers=["position_bias", "peepholes", "passages", "head"],
     )
 
 
