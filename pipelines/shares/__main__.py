@@ -14,7 +14,7 @@ from absl import flags as absl_flags
 import senti_tf
 from pipelines.markdown import print_table
 from pipelines.shares import simulation
-from pipelines.shares.corpora import GROUPS, SEMEVAL, UNSEEN, Corpus
+from pipelines.shares.corpora import FAMILIAR, GROUPS, SEMEVAL, UNSEEN, Corpus
 from senti_tf.cli.flags import define_model_flag
 from senti_tf.cli.main import run_command
 from senti_tf.summaries.differences import differences
@@ -41,14 +41,15 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     print(f"The margin is {error.margin}.\n")
     if flags.store:
         error.save(model.path)
-    semeval = {
+    familiar = {name: Corpus.score(folder / path, model) for name, path in FAMILIAR.items()} | {
         "SemEval-2017 A": Corpus.score(folder / SEMEVAL.format("A"), model),
         "SemEval-2017 C": Corpus.score(folder / SEMEVAL.format("CE"), model, None),
     }
-    _print_without_labels(unseen, semeval)
-    _print_differences(unseen | semeval)
-    _print_with_labels(unseen | semeval, flags.labels, flags.draws)
-    _print_harder_groups(unseen, semeval["SemEval-2017 C"], flags.labels, flags.draws)
+    _print_without_labels(unseen, unseen)
+    _print_without_labels(unseen, familiar)
+    _print_differences(unseen | familiar)
+    _print_with_labels(unseen | familiar, flags.labels, flags.draws)
+    _print_harder_groups(unseen, familiar["SemEval-2017 C"], flags.labels, flags.draws)
     _print_subtask_d(Corpus.score(folder / SEMEVAL.format("BD"), model, None), flags.labels)
 
 
@@ -57,7 +58,7 @@ def _print_with_mean(header: list[str], figures: dict[str, list[float]]) -> None
     print_table(header, [[name, *map("{:.3f}".format, row)] for name, row in figures.items()])
 
 
-def _print_without_labels(unseen: dict[str, Corpus], semeval: dict[str, Corpus]) -> None:
+def _print_without_labels(unseen: dict[str, Corpus], judged: dict[str, Corpus]) -> None:
     """Each corpus is left out of the error that it is judged by."""
 
     def figures(name: str, corpus: Corpus) -> Iterator[float]:
@@ -68,7 +69,7 @@ def _print_without_labels(unseen: dict[str, Corpus], semeval: dict[str, Corpus])
 
     header = ["No labels", "Coverage", "Half-width", "Error"]
     header += ["By group: coverage", "half-width", "Unmeasured model: coverage", "half-width"]
-    _print_with_mean(header, {n: [*figures(n, c)] for n, c in (unseen | semeval).items()})
+    _print_with_mean(header, {n: [*figures(n, c)] for n, c in judged.items()})
 
 
 def _print_differences(corpora: dict[str, Corpus]) -> None:

@@ -18,11 +18,11 @@ from senti_tf.summaries.estimates import Floats, Groups
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-_DOMAINS = "cebab dynasent_r1 github_gold goemotions mams newsmtsc oats sentfin senti4sd sst"
 # Paths below the data folder. Each has all three classes. The bundled models learnt from none.
-UNSEEN = {name: domain_file(Path(), name, "train") for name in _DOMAINS.split()} | {
-    name: probe_file(Path(), name) for name in sorted(PROBES)
-}
+UNSEEN = {name: probe_file(Path(), name) for name in sorted(PROBES)}
+# They learnt from other rows of these, which would therefore flatter a measure of their error.
+_DOMAINS = "cebab dynasent_r1 github_gold goemotions mams newsmtsc oats sentfin senti4sd sst"
+FAMILIAR = {name: domain_file(Path(), name, "test") for name in _DOMAINS.split()}
 SEMEVAL = "semeval/SemEval2017-task4-test.subtask-{}.english.txt"
 GROUPS = 6
 
