@@ -10,7 +10,7 @@ EXTRAS = {
     "serve": ["aiohttp>=3.14", "orjson>=3.10"],
     "bulk": ["apache-beam>=2.79"],
     "sklearn": ["scikit-learn>=1.6"],
-    "teacher": ["torch>=2.13", "transformers>=5"],
+    "teacher": ["torch>=2.13", "transformers>=5.27"],
     "languages": ["wordfreq==3.1.1", "scikit-learn>=1.6"],
 }
 

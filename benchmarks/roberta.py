@@ -12,7 +12,8 @@ import torch
 import transformers
 
 from benchmarks.timing import Scorer, seconds
-from pipelines.teaching.network import HAS_BFLOAT16, readable
+from pipelines.teaching.hardware import HAS_BFLOAT16
+from pipelines.teaching.network import readable
 from senti_tf.atomic import atomic_output
 
 _BATCH_SIZE = 32

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from absl import flags as absl_flags
 
+from pipelines.teaching.rows import Lesson, Question, digest
 from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.main import run_command
 from senti_tf.errors import UserError
@@ -47,18 +48,14 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         sources = [labelled.open_labelled(name, options) for name in flags.fine_tune]
         settle_training_topics(source.table for source in sources)
         classes = labelled.training_classes(sources)
-        gold = [
-            (row.text, row.topic, classes.index(row.label)) for row in itertools.chain(*sources)
-        ]
+        lessons = [Lesson("", row.text, row.topic, row.label) for row in itertools.chain(*sources)]
         has_topics = any(source.has_topics for source in sources)
-        folder = output.with_name(
-            f"teacher-{labelling.digest([teacher, flags.seed, classes, gold])}"
-        )
+        folder = output.with_name(f"teacher-{digest([teacher, flags.seed, classes, lessons])}")
         if not folder.exists():
-            fine_tune.fine_tune(teacher, gold, classes, folder, flags.seed)
+            fine_tune.fine_tune(teacher, lessons, classes, folder, flags.seed)
         teacher = str(folder)
-    rows = transfer.with_topics(texts, flags.seed) if has_topics else ((text, "") for text in texts)
-    labelling.label(teacher, rows, output, options.labels)
+    questions = transfer.with_topics(texts, flags.seed) if has_topics else map(Question, texts)
+    labelling.label(teacher, questions, output, options.labels)
 
 
 if __name__ == "__main__":

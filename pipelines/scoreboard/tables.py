@@ -27,14 +27,14 @@ class _Cell(NamedTuple):
 
 
 def print_tables(sets: Sets, systems: Mapping[str, Answers]) -> None:
-    columns = [_Column(sets, answers).tables() for answers in systems.values()]
+    columns = [Column(sets, answers).tables() for answers in systems.values()]
     for heading in columns[0]:
         rows = zip(*(column[heading] for column in columns), strict=True)
         print_table([heading, *systems], [[cells[0].row, *map(str, cells)] for cells in rows])
 
 
 @dataclasses.dataclass(frozen=True)
-class _Column:
+class Column:
     """One system's figures. It has none for a set unless it has an answer for every row."""
 
     sets: Sets

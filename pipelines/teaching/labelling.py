@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import gzip
-import hashlib
 import itertools
-import json
 import logging
-import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,73 +11,54 @@ from typing import Any
 import torch
 import tqdm
 
-from pipelines.teaching import class_names
-from pipelines.teaching.network import HAS_BFLOAT16, Teacher, readable
-from pipelines.teaching.spans import mention_span
-from senti_tf.atomic import atomic_output
+from pipelines.teaching import class_names, hardware, rows
+from pipelines.teaching.network import Teacher, readable
+from pipelines.teaching.rows import Question
+from pipelines.teaching.spans import is_mentioned
 from senti_tf.tables.labels import SKIP
 
-_ROWS_PER_PART = 4_096
-_PIECES_PER_BATCH = 1_024
+_ROWS_PER_PART = 65_536 if hardware.HAS_GPU else 4_096
 _WITHOUT_MENTION = 1e-6  # a weight that matters only where no passage has the mention
 _log = logging.getLogger(__name__)
 
 
-def digest(value: object, salt: bytes = b"") -> str:
-    return hashlib.sha256(salt + ascii(value).encode()).hexdigest()[:16]
-
-
-def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
-    """Rows of similar length, so that little is padding."""
-    batch: list[int] = []
-    for row in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if batch and lengths[row] * (len(batch) + 1) > _PIECES_PER_BATCH:
-            yield batch
-            batch = []
-        batch.append(row)
-    yield batch
-
-
 @torch.inference_mode()
-def _evidence(teacher: Teacher, rows: Sequence[tuple[str, str]]) -> Any:
-    """Overall and toward the topic, [rows, 2, classes], in proportion to the probabilities.
+def _evidence(teacher: Teacher, questions: Sequence[Question]) -> Any:
+    """float32 [questions, classes], in proportion to the probabilities.
 
     A long text adds up its passages, by their length. Toward its topic, only those count
     that mention it.
     """
-    by_row = teacher.passages([readable(text) for text, _ in rows])
-    texts = list(itertools.chain(*by_row))
-    owners = [row for row, passages in enumerate(by_row) for _ in passages]
-    topics, lengths = [rows[row][1] for row in owners], teacher.count_pieces(texts)
-    answers = torch.zeros(len(texts), 2, len(teacher.classes))
-    for batch in _batches(lengths):
-        logits = teacher([texts[at] for at in batch], [topics[at] for at in batch])
-        answers[batch] = torch.stack(logits, 1).softmax(-1)
-    weights = [
-        [length, length if any(mention_span(text, topic)) else _WITHOUT_MENTION * length]
-        for text, topic, length in zip(texts, topics, lengths, strict=True)
-    ]
-    weighted = answers * torch.tensor(weights)[..., None]
-    return torch.zeros(len(rows), *answers.shape[1:]).index_add(0, torch.tensor(owners), weighted)
+    asked, owners, weights = [], [], []
+    for row, (text, topic) in enumerate(questions):
+        passages = teacher.passages(readable(text))
+        for passage in passages:
+            is_aside = len(passages) > 1 and topic and not is_mentioned(passage, topic)
+            asked.append(Question(passage, topic))
+            owners.append(row)
+            weights.append((1 + len(passage)) * (_WITHOUT_MENTION if is_aside else 1))
+    batches = list(hardware.batches(teacher.count_pieces(asked), hardware.PIECES_PER_BATCH))
+    logits = torch.cat([teacher.logits([asked[at] for at in batch]) for batch in batches])
+    order = list(itertools.chain(*batches))
+    weighted = logits.softmax(-1).cpu() * torch.tensor(weights)[order, None]
+    totals = torch.zeros(len(questions), len(teacher.classes))
+    return totals.index_add(0, torch.tensor(owners)[order], weighted)
 
 
-def label_rows(
-    teacher: Teacher, meanings: Sequence[str], rows: Sequence[tuple[str, str]]
+def answer(
+    teacher: Teacher, meanings: Sequence[str], questions: Sequence[Question]
 ) -> Iterator[dict[str, Any]]:
-    """For each (text, topic), an overall row and, if the teacher can tell, one for the topic."""
     classes = [name for name in dict.fromkeys(meanings) if name != SKIP]
     merge = torch.tensor([[float(meaning == name) for name in classes] for meaning in meanings])
-    answers = torch.nn.functional.normalize(_evidence(teacher, rows) @ merge, p=1, dim=-1)
-    for (text, topic), both in zip(rows, answers.tolist(), strict=True):
-        asked = ["", topic] if topic and teacher.knows_topics else [""]
-        for about, probabilities in zip(asked, both, strict=False):
-            by_class = zip(classes, probabilities, strict=True)
-            yield {"text": text, "topic": about} | {name: round(p, 4) for name, p in by_class}
+    answers = torch.nn.functional.normalize(_evidence(teacher, questions) @ merge, p=1, dim=-1)
+    for question, probabilities in zip(questions, answers.tolist(), strict=True):
+        by_class = zip(classes, probabilities, strict=True)
+        yield question._asdict() | {name: round(p, 3) for name, p in by_class}
 
 
 def label(
     source: str,
-    rows: Iterable[tuple[str, str]],
+    questions: Iterable[Question],
     output: Path,
     labels: str | Mapping[str, str] | None = None,
 ) -> None:
@@ -89,25 +66,19 @@ def label(
 
     `labels` says what the classes of a ready-made classifier mean.
     """
-    teacher = Teacher(source).eval().to(torch.bfloat16 if HAS_BFLOAT16 else torch.float32)
+    teacher = Teacher(source)
+    teacher.classifier.eval().to(hardware.INFERENCE_TYPE)
     meanings = teacher.classes
     if not teacher.knows_topics:  # so it was not fine-tuned here
         meanings = class_names.meanings(source, teacher.classes, labels)
         pairs = map("{} as {}".format, teacher.classes, meanings)
         _log.info("Reading the teacher's %s.", ", ".join(pairs))
-    weights = hashlib.sha256(ascii([meanings, teacher.most_pieces]).encode())
-    for weight in teacher.classifier.parameters():
-        weights.update(repr(weight.flatten()[:64].tolist()).encode())
-    folder = output.with_name(output.name + ".parts")
+    weights = [weight.flatten()[:64].tolist() for weight in teacher.classifier.parameters()]
+    whose = rows.digest([meanings, teacher.most_pieces, weights])
     parts = []
-    remaining = iter(tqdm.tqdm(rows, desc="Labelling", unit=" texts", mininterval=5, disable=None))
+    remaining = iter(tqdm.tqdm(questions, "Labelling", unit=" texts", mininterval=5, disable=None))
     while chunk := list(itertools.islice(remaining, _ROWS_PER_PART)):
-        parts.append(folder / f"{digest(chunk, weights.digest())}.jsonl.gz")
+        parts.append(rows.parts_folder(output) / f"{rows.digest([whose, chunk])}.jsonl.gz")
         if not parts[-1].exists():
-            lines = "".join(json.dumps(row) + "\n" for row in label_rows(teacher, meanings, chunk))
-            with atomic_output(parts[-1]) as unfinished:
-                unfinished.write_bytes(gzip.compress(lines.encode(), mtime=0))
-    with atomic_output(output) as unfinished, unfinished.open("wb") as joined:
-        for part in parts:
-            with part.open("rb") as file:
-                shutil.copyfileobj(file, joined)
+            rows.write_records(parts[-1], answer(teacher, meanings, chunk))
+    rows.join(parts, output)

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pipelines.corpora import CLASSES
 from pipelines.teaching import phrases
 from senti_tf.datasets.labelled import SoftExample
 
 Probabilities = tuple[float, ...]
-CLASSES = ("negative", "neutral", "positive")
-_SURE = {
+SURE = {
     "negative": (0.92, 0.06, 0.02),
     "neutral": (0.08, 0.84, 0.08),
     "positive": (0.02, 0.06, 0.92),
@@ -29,7 +29,7 @@ class _Clause(NamedTuple):
     toward_topic: Probabilities
 
 
-def _mix(first: Probabilities, second: Probabilities, share_of_second: float) -> Probabilities:
+def mix(first: Probabilities, second: Probabilities, share_of_second: float) -> Probabilities:
     return tuple(a + (b - a) * share_of_second for a, b in zip(first, second, strict=True))
 
 
@@ -72,10 +72,6 @@ class RowMaker:
         for _ in range(rounds):
             yield from self._pick(recipes)()
 
-    def negations(self, pairs: int) -> Iterator[SoftExample]:
-        for _ in range(pairs):
-            yield from self._negation()
-
     def _sometimes(self, chance: float) -> bool:
         return self._chance.random() < chance
 
@@ -104,7 +100,7 @@ class RowMaker:
             negated = negated or self._sometimes(0.3 if label == "negative" else 0.15)
             frame = self._pick((phrases.NEGATIONS if negated else phrases.OPINIONS)[label])
         text = frame.format(t=mention, be=self._pick(["is", "is", "was", "are", "were"]), **slots)
-        return _Clause(text, topic if "{t}" in frame else "", _SURE[label])
+        return _Clause(text, topic if "{t}" in frame else "", SURE[label])
 
     def _one_written(self) -> Iterator[SoftExample]:
         clause = self._written(self._pick([*_POLES, *CLASSES]))
@@ -127,10 +123,8 @@ class RowMaker:
             rest = rest.format(t=self._pick([mention, mention, "it", "this"]))
         ending = self._pick(phrases.ENDINGS)
         # "Not bad" is fainter praise than "not good" is blame.
-        flipped = _mix(
-            _SURE[_OPPOSITE[polarity]], _SURE["neutral"], 0.25 * (polarity == "negative")
-        )
-        yield SoftExample(f"{subject} {plain} {rest}{ending}", "", _SURE[polarity])
+        flipped = mix(SURE[_OPPOSITE[polarity]], SURE["neutral"], 0.25 * (polarity == "negative"))
+        yield SoftExample(f"{subject} {plain} {rest}{ending}", "", SURE[polarity])
         yield SoftExample(f"{subject} {denied} {rest}{ending}", "", flipped)
 
     def _two_labels(self) -> list[str]:
@@ -161,7 +155,7 @@ class RowMaker:
                 yield SoftExample(text, clause.topic, clause.toward_topic)
         if opposed and "but" in frame.lower() and self._sometimes(0.5):
             # What follows "but" is what the writer means.
-            yield SoftExample(text, "", _mix(first.toward_topic, second.toward_topic, 0.75))
+            yield SoftExample(text, "", mix(first.toward_topic, second.toward_topic, 0.75))
 
     def _comparison(self) -> Iterator[SoftExample]:
         (good, good_mention), (bad, bad_mention) = self._target(), self._target()
@@ -173,8 +167,8 @@ class RowMaker:
             adj=self._adjective("positive"),
         )
         if good != bad:
-            yield SoftExample(text, good, _mix(_SURE["positive"], _SURE["neutral"], 0.2))
-            yield SoftExample(text, bad, _mix(_SURE["negative"], _SURE["neutral"], 0.2))
+            yield SoftExample(text, good, mix(SURE["positive"], SURE["neutral"], 0.2))
+            yield SoftExample(text, bad, mix(SURE["negative"], SURE["neutral"], 0.2))
 
     def _complaint(self) -> Iterator[SoftExample]:
         thing = self._pick(phrases.FAULTY_THINGS + phrases.NOUNS[:20])
@@ -191,18 +185,18 @@ class RowMaker:
 
     def _lone_emoji(self) -> Iterator[SoftExample]:
         polarity = self._pick(_POLES)
-        yield SoftExample(self._emoji_run(polarity), "", _SURE[polarity])
+        yield SoftExample(self._emoji_run(polarity), "", SURE[polarity])
 
     def _signed(self, sign: str, polarity: str) -> SoftExample:
         """A closing sign decides a plain text, and only nudges one whose words disagree."""
         if self._sometimes(0.2):
-            row = SoftExample(self._written("neutral").text, "", _SURE["neutral"])
+            row = SoftExample(self._written("neutral").text, "", SURE["neutral"])
         else:
             row = self._pick(self._plain if self._sometimes(0.5) else self._texts)
         against = row.probabilities[CLASSES.index(_OPPOSITE[polarity])]
         # Laughter mocks as often as it approves.
         pull = (0.55 if set(sign) & set("😂🤣") else 0.8) * (1 - 0.75 * against)
-        return SoftExample(f"{row.text} {sign}", "", _mix(row.probabilities, _SURE[polarity], pull))
+        return SoftExample(f"{row.text} {sign}", "", mix(row.probabilities, SURE[polarity], pull))
 
     def _with_emoji(self) -> Iterator[SoftExample]:
         polarity = self._pick(_POLES)

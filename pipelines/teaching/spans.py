@@ -1,12 +1,12 @@
-"""Where the teacher looks for a topic. It needs character offsets, which the graph cannot give."""
+"""Whether a text mentions a topic, for programs that run without TensorFlow."""
 
 import re
 
 _LETTER = r"[^\W_]"
 
 
-def mention_span(text: str, topic: str) -> tuple[int, int]:
-    """The first mention, in whole words as in `senti_tf.text.mentions`; (0, 0) if there is none."""
+def is_mentioned(text: str, topic: str) -> bool:
+    """In whole words, as in `senti_tf.text.mentions`."""
     spelling = r"[\W_]*".join(re.findall(_LETTER, topic)) or re.escape(topic)
-    found = re.search(f"(?<!{_LETTER}){spelling}(?:e?s)?(?!{_LETTER})", text, re.IGNORECASE)
-    return found.span() if topic and found else (0, 0)
+    pattern = f"(?<!{_LETTER}){spelling}(?:e?s)?(?!{_LETTER})"
+    return bool(topic and re.search(pattern, text, re.IGNORECASE))

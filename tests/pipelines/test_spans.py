@@ -1,6 +1,6 @@
 import pytest
 
-from pipelines.teaching.spans import mention_span
+from pipelines.teaching.spans import is_mentioned
 
 
 @pytest.mark.parametrize(
@@ -15,5 +15,5 @@ from pipelines.teaching.spans import mention_span
     ],
 )
 def test_the_teacher_sees_a_mention_where_the_graph_does(fast_model, text, topic, mention):
-    assert text[slice(*mention_span(text, topic))] == mention
+    assert is_mentioned(text, topic) == bool(mention)
     assert fast_model.predict([text], [topic]).topic_mentioned.tolist() == [bool(mention)]

@@ -1,0 +1,1 @@
+"""Rebuilds the bundled models. docs/bundled_models.md explains the recipe."""
