@@ -96,4 +96,5 @@ FINE_TUNING: dict[str, Any] = {
     "decay_rate": True,
     "word_dropout": 0.1,
     "min_count": 3,
+    "rehearsal": Config.rehearsal,
 }

@@ -7,9 +7,9 @@ import pytest
 
 from senti_tf.config import Config
 from senti_tf.errors import UserError
-from senti_tf.inference.manifest import find_model
+from senti_tf.inference.manifest import Manifest, find_model
 from senti_tf.presets import PRESETS
-from senti_tf.stages.request import choose_config
+from senti_tf.stages.request import Request, choose_config
 
 
 @pytest.mark.parametrize(
@@ -59,3 +59,18 @@ def test_a_saved_config_with_retired_settings_still_opens():
 def test_fine_tuning_refuses_what_the_starting_model_fixes(change):
     with pytest.raises(UserError, match=f"--{next(iter(change))} does not fit"):
         choose_config(None, find_model("fast"), change)
+
+
+@pytest.mark.parametrize("form", [Path, str, lambda path: [path]])
+def test_a_request_takes_a_path_or_a_name_alone_or_in_a_list(form, saved):
+    path = saved("rows.csv", "")
+    request = Request(Config(), form(path), distant=path)
+    assert (request.train, request.val, request.distant) == ([str(path)], [], str(path))
+
+
+def test_a_model_that_was_let_forget_rehearses_when_it_is_tuned_again(tmp_path):
+    manifest = Manifest.load(find_model("fast"))
+    (tmp_path / "assets.extra").mkdir()
+    config = manifest.config | {"rehearsal": 0.0}
+    dataclasses.replace(manifest, config=config, file_sizes={}).save(tmp_path)
+    assert choose_config(None, tmp_path, {}).rehearsal == Config().rehearsal

@@ -12,11 +12,14 @@ from senti_tf.inference.manifest import Manifest
 from senti_tf.presets import FINE_TUNING, PRESETS
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
-ROLES = ("train", "val", "test", "distant", "soft_labels")
+_ROLES_OF_MANY = ("train", "val", "test")
+ROLES = (*_ROLES_OF_MANY, "distant", "soft_labels")
 
 
 @dataclasses.dataclass(frozen=True)
 class Request:
+    """Wherever files are listed, one will do too, and each may be a `Path`."""
+
     config: Config
     train: Sequence[str]
     val: Sequence[str] = ()
@@ -33,10 +36,10 @@ class Request:
         if self.base and self.embeddings:
             raise UserError("--init_from brings its own word vectors. Leave --embeddings out.")
         for role in ROLES:
-            if given := getattr(self, role):
-                paths = [str(Path(source).expanduser()) for source in self.sources(role)]
-                object.__setattr__(self, role, paths[0] if isinstance(given, str) else paths)
-            for source in self.sources(role):
+            sources = [str(Path(source).expanduser()) for source in self.sources(role)]
+            kept = sources if role in _ROLES_OF_MANY else next(iter(sources), None)
+            object.__setattr__(self, role, kept)
+            for source in sources:
                 if not source.startswith("tfds:") and not Path(source).is_file():
                     raise UserError(
                         f"{source}: no such file. Check the path in --{role}. Training reads its "
@@ -45,7 +48,7 @@ class Request:
 
     def sources(self, role: str) -> Sequence[str]:
         given = getattr(self, role) or ()
-        return (given,) if isinstance(given, str) else given
+        return (str(given),) if isinstance(given, str | Path) else given
 
 
 def run_folders(run_dir: str | Path, export_dir: str | Path | None) -> tuple[Path, Path]:
