@@ -13,6 +13,7 @@ from typing import Any
 
 from absl import flags as absl_flags
 
+from senti_tf.cli.figures import aligned
 from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.terminal import printable
 from senti_tf.config import Config
@@ -20,6 +21,7 @@ from senti_tf.errors import UserError
 from senti_tf.export.model_card import change_rows, score_rows
 from senti_tf.inference.manifest import find_model
 from senti_tf.presets import PRESETS
+from senti_tf.reports.text_table import TextTable
 from senti_tf.stages.request import ROLES, Request, choose_config, run_folders
 
 _LISTS = {
@@ -89,17 +91,9 @@ def read_request(flags: absl_flags.FlagValues, arguments: list[str]) -> tuple[Re
     return request, *run_folders(flags.run_dir, flags.export_dir)
 
 
-def _print_table(rows: list[list[str]]) -> None:
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for name, *cells in rows:
-        print(printable(name).ljust(first), *map(str.rjust, cells, others), sep="  ")
-
-
 def print_scores(metrics: Mapping[str, Any], model_dir: Path) -> None:
-    _print_table(score_rows(metrics))
-    if changes := change_rows(metrics):
-        print()
-        _print_table(changes)
+    tables = filter(None, [score_rows(metrics), change_rows(metrics)])
+    print(*(aligned(TextTable(header, rows)) for header, *rows in tables), sep="\n\n")
     print(printable(f"Model: {model_dir}"))
 
 
