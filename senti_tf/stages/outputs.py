@@ -25,9 +25,12 @@ class Transformed:
     blueprint: Path
     vocabulary: Path
     topics: Path  # the frozen table behind the topic vector
-    # When fine-tuning, the starting model brings the word vectors in place of these two.
-    embedding: Path | None  # the starting word vectors
-    pretrained: Path | None  # the given ones, at their full size
+    # A new model starts from these two,
+    embedding: Path | None = None  # the starting word vectors
+    pretrained: Path | None = None  # the given ones, at their full size
+    # and a fine-tuned one from these.
+    imported: Path | None = None  # the Importer's folder of weights
+    rehearsal: Path | None = None  # the Rehearser's rows
 
 
 @dataclasses.dataclass(frozen=True)

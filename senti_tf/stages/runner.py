@@ -58,7 +58,6 @@ class Runner:
     def __init__(self, run_dir: Path, config: Config) -> None:
         self._run_dir, self._config = run_dir, config
         self._hashes: dict[tuple[Path, int, int], str] = {}
-        self._outputs: set[Path] = set()
 
     def fingerprint(self, path: Path) -> str:
         return fingerprints.of_path(path, self._of_file)
@@ -82,8 +81,6 @@ class Runner:
         }
         home = self._run_dir / "stages" / stage.name
         output = home / fingerprints.of_value(causes)
-        if output in self._outputs:  # several members need it
-            return output
         if output.exists():
             _log.info("%s: cached", stage.name)
         else:
@@ -95,7 +92,6 @@ class Runner:
         with atomic_output(home / "last.json") as last:
             last.write_text(json.dumps(causes, indent=1))
         self._show_logs(stage, output / "logs")
-        self._outputs.add(output)
         return output
 
     def _execute(self, stage: Stage, job: Job) -> None:

@@ -30,11 +30,10 @@ HELD_OUT = "held_out.npy"
 
 def _learner(job: Job, schedule: Schedule, example: Batch) -> Learner:
     member, config = job.options["member"], copy.copy(job.config)
-    # `lessons` drops words itself, from the user's rows alone.
-    vars(config).update(schedule.dropouts, word_dropout=0.0, averaged_epochs=1)
+    vars(config).update(schedule.dropouts, averaged_epochs=1)
     blueprint = Blueprint.load(job.inputs["blueprint"])
     model = build_network(member, config, blueprint)
-    weights.assign(model, weights.load(job.inputs["weights"]))
+    weights.assign(model, weights.load(job.inputs["imported"]))
     # The rates of the paper's optimisers are large already.
     uses_adam = NETWORKS[member].training(config).optimizer == "adam"
     return Learner(
@@ -76,6 +75,8 @@ def run(job: Job) -> None:
     learner = _learner(job, schedule, questions[0])
     old_logits = np.concatenate([learner.logits(batch) for batch in questions])
     rehearsed = dataclasses.replace(rehearsed, targets=scipy.special.softmax(old_logits, axis=1))
+    # Distant or teacher labels may have moved the network since, and made it forget.
+    weights.assign(learner.model, weights.load(job.inputs["weights"]))
 
     rounds, order = _rounds(job, own, rehearsed, schedule)
     with open_board(job.logs) as board:

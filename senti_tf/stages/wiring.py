@@ -80,19 +80,23 @@ class Pipeline:
         )
 
     def transform(self, examples: Examples) -> Transformed:
+        """When fine-tuning, also runs the Importer and the Rehearser, which all members share."""
         base = self.request.base
         splits = {name: path for name, path in examples.splits.items() if name not in self._tests}
         inputs = {**splits, "task": examples.task, "base": base, "embeddings": self._embeddings}
         output = self._run("Transform", transform, inputs)
-        return Transformed(
+        data = Transformed(
             _folders(output, splits),
             examples,
             blueprint=output / "blueprint.json",
             vocabulary=output / vocabulary.FILE_NAME,
             topics=output / "topics.npy",
-            embedding=None if base else output / "embedding.npy",
-            pretrained=None if base else output / "pretrained.npy",
         )
+        if base:
+            starts = {"imported": self.importer(data), "rehearsal": self.rehearser(data)}
+        else:
+            starts = {name: output / f"{name}.npy" for name in ("embedding", "pretrained")}
+        return dataclasses.replace(data, **starts)
 
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
@@ -103,14 +107,14 @@ class Pipeline:
 
     def train_member(self, member: str, data: Transformed) -> Path:
         """Takes a member through all of its stages, and returns the file of its weights."""
-        start = self.importer(data) / f"{member}.npz" if self.request.base else None
+        start = imported = data.imported / f"{member}.npz" if data.imported else None
         if member not in NETWORKS:
             return start or self.bayes_trainer(data)
         for split in ("distant", "soft"):
             if split in data.splits:
                 start = self.trainer(member, data, split, start)
-        if self.request.base:
-            return self.tuner(member, data, start)
+        if imported:
+            return self.tuner(member, data, start, imported)
         return self.trainer(member, data, "train", start)
 
     def bayes_trainer(self, data: Transformed) -> Path:
@@ -127,11 +131,11 @@ class Pipeline:
         inputs |= {"train": data.examples.splits["train"], "folds": data.examples.folds}
         return self._run("Rehearser", rehearser, inputs | {"sentences": rehearsal.SENTENCES})
 
-    def tuner(self, member: str, data: Transformed, start: Path | None) -> Path:
-        """Fits a trained network to the gold rows, while it rehearses its answers to others."""
-        inputs = _named(data, "blueprint", "topics")
-        inputs |= {"rows": data.splits["train"], "val": data.splits["val"], "weights": start}
-        inputs["rehearsal"] = self.rehearser(data)
+    def tuner(self, member: str, data: Transformed, start: Path | None, imported: Path) -> Path:
+        """Fits a network to the gold rows, while it rehearses the imported one's answers."""
+        inputs = _named(data, "blueprint", "topics", "rehearsal")
+        inputs |= {"rows": data.splits["train"], "val": data.splits["val"]}
+        inputs |= {"weights": start, "imported": imported}
         options = {"member": member, "title": f"Tuner/{member}"}
         return self._run(options["title"], tuner, inputs, options, [member]) / weights.FILE_NAME
 
@@ -149,9 +153,9 @@ class Pipeline:
 
     def voter(self, data: Transformed, members: Paths) -> Path:
         inputs = {**members, **_named(data, "blueprint", "topics"), "val": data.splits["val"]}
-        if not self.request.base:
+        if not data.imported:
             return self._run("Voter", voter, inputs, members=members) / "vote.npz"
-        inputs["vote"] = self.importer(data) / "vote.npz"
+        inputs["vote"] = data.imported / "vote.npz"
         for name in NETWORKS.keys() & members:
             inputs[name] = members[name].with_name(tuner.HELD_OUT)
         return self._run("Voter", vote_tuner, inputs) / "vote.npz"

@@ -18,6 +18,8 @@ from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
 from senti_tf.training.averaging import AveragedWeights
 from senti_tf.training.optimizers import RowOptimizer, dense_optimizer, muon
 
+# That of `records.parse_ids`. It may also have `logit_offsets`, float32 [rows, classes], which are
+# added in the loss, and `drops_words`, float32 [rows], which is 0 where no word may be dropped.
 Batch = Mapping[str, tf.Tensor]
 _WARM_UP_SHARE = 0.03
 _SHARE_WITH_DROPOUT = 0.9
@@ -91,10 +93,13 @@ class Learner:
         with self.averaged.in_use():
             return apply(self.model, self._features(batch))
 
-    def _with_words_dropped(self, ids: tf.Tensor, step: tf.Tensor) -> tf.Tensor:
+    def _with_words_dropped(self, batch: Batch, step: tf.Tensor) -> tf.Tensor:
+        ids, share = batch["ids"], self._config.word_dropout
+        if "drops_words" in batch:
+            share *= tf.repeat(batch["drops_words"], batch["lengths"])
         # Drawn from the step's number, so that a resumed run meets the same noise.
         seed = tf.stack([tf.constant(self._config.seed, tf.int64), step])
-        dropped = tf.random.stateless_uniform(tf.shape(ids), seed) < self._config.word_dropout
+        dropped = tf.random.stateless_uniform(tf.shape(ids), seed) < share
         return tf.where(dropped & (ids >= len(RESERVED)), UNKNOWN_ID, ids)
 
     def _step(self, batch: Batch, dropout: bool) -> tf.Tensor:
@@ -107,7 +112,7 @@ class Learner:
 
         features = self._features(batch)
         if self._config.word_dropout:
-            features["ids"] = self._with_words_dropped(features["ids"], step)
+            features["ids"] = self._with_words_dropped(batch, step)
         targets = batch["target"] * tf.gather(self._class_weights, batch["kind"])
         with tf.GradientTape() as tape:
             logits = apply(self.model, features, training=dropout)

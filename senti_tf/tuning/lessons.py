@@ -11,7 +11,6 @@ import tensorflow as tf
 from numpy.typing import NDArray
 
 from senti_tf.datasets import records
-from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID
 from senti_tf.training import selection
 from senti_tf.training.learner import Batch
 from senti_tf.tuning.schedule import Schedule
@@ -43,11 +42,16 @@ class Rows:
     def in_order(self) -> list[Batch]:
         starts = range(0, len(self), _ROWS_TO_ANSWER)
         parts = (self[start : start + _ROWS_TO_ANSWER] for start in starts)
-        return [_batch(part.serialized, part.targets, 0 * part.targets) for part in parts]
+        return [_batch(part.serialized, part.targets, part.targets[:0]) for part in parts]
 
 
 def _batch(serialized: NDArray[Any], targets: NDArray[Any], offsets: NDArray[Any]) -> Batch:
-    given = {"target": targets, "logit_offsets": offsets}
+    """The user's rows come first, with `offsets`. The others are rehearsed just as answered."""
+    given = {
+        "target": targets,
+        "logit_offsets": np.r_[offsets, 0 * targets[len(offsets) :]],
+        "drops_words": np.arange(len(targets)) < len(offsets),
+    }
     return _parse(serialized) | {name: tf.constant(given[name], tf.float32) for name in given}
 
 
@@ -55,15 +59,6 @@ def _shuffled(rows: int, steps: int, per_step: int, chance: np.random.Generator)
     """Row numbers, [steps, per_step], in a new order on each pass."""
     passes = [chance.permutation(rows) for _ in range(1 + math.ceil(steps * per_step / rows))]
     return np.concatenate(passes)[: steps * per_step].reshape(steps, per_step)
-
-
-def _with_words_dropped(batch: Batch, rows: int, share: float, seed: list[int]) -> Batch:
-    """In the first `rows` rows."""
-    ids = batch["ids"].numpy()
-    tokens = ids[: batch["lengths"].numpy()[:rows].sum()]
-    is_dropped = np.random.default_rng(seed).random(len(tokens)) < share
-    tokens[is_dropped & (tokens >= len(RESERVED))] = UNKNOWN_ID
-    return {**batch, "ids": tf.constant(ids)}
 
 
 def batches(own: Rows, rehearsed: Rows, schedule: Schedule, skip: int) -> Iterator[Batch]:
@@ -83,9 +78,8 @@ def batches(own: Rows, rehearsed: Rows, schedule: Schedule, skip: int) -> Iterat
             new.targets * class_weights[new.kinds] / own_size,
             old.targets * schedule.rehearsal_weight / max(rehearsed_size, 1),
         ]
-        batch = _batch(
+        yield _batch(
             np.r_[new.serialized, old.serialized],
             targets * len(targets),  # the learner takes the mean over all rows
-            np.r_[offsets[new.kinds], 0 * old.targets],
+            offsets[new.kinds],
         )
-        yield _with_words_dropped(batch, own_size, config.word_dropout, [config.seed, step])

@@ -9,10 +9,14 @@ import pytest
 import senti_tf
 from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import find_model, versions
+from senti_tf.models import weights
 from senti_tf.stages import infra_validator
+from senti_tf.stages.request import Request, choose_config
+from senti_tf.stages.wiring import Pipeline
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.training import checkpoints
 from senti_tf.training.learner import Learner
+from senti_tf.tuning import lessons
 from tests import samples
 
 JARGON = {"negative": "zorpish", "neutral": "blimmy", "positive": "quaffly"}
@@ -58,6 +62,26 @@ def test_no_part_of_a_secret_is_in_the_model(tuned):
     assert not any(part in file for file in files for part in (b"4963 5398", b"tok9f3kq2mx"))
 
 
+def test_the_rehearsed_answers_are_those_of_the_starting_model(tuned, tmp_path, monkeypatch):
+    """Even if distant labels have since left the network saying "positive" to everything."""
+    _, arguments, run_dir = tuned
+    base = find_model("fast")
+    request = Request(choose_config(None, base, {}), arguments["train"], base=base)
+    stages = Pipeline(request, shutil.copytree(run_dir, tmp_path / "run", symlinks=True))
+    data = stages.transform(stages.example_gen())
+    imported, moved = data.imported / "cnn.npz", tmp_path / "moved.npz"
+    start = weights.load(imported)
+    weights.save(moved, start | {"head__bias": start["head__bias"] + np.float32([0, 0, 9])})
+
+    def stop_with_the_answers(own, rehearsed, *_):
+        raise InterruptedError(rehearsed.targets)
+
+    monkeypatch.setattr(lessons, "batches", stop_with_the_answers)
+    with pytest.raises(InterruptedError) as stop:
+        stages.tuner("cnn", data, moved, imported)
+    assert stop.value.args[0][:, 2].mean() < 0.5
+
+
 def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypatch, caplog):
     trained, arguments, run_dir = tuned
     copy = shutil.copytree(run_dir, tmp_path / "run", symlinks=True)
@@ -76,6 +100,7 @@ def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypat
     caplog.set_level(logging.INFO, "senti_tf")
     assert senti_tf.train(**arguments, run_dir=copy).metrics == trained.metrics
     assert "resuming after step 50" in caplog.text
+    assert caplog.text.count("Importer: ") == 1
     assert "Exporter: cached" in caplog.text  # which goes by the weights' contents
 
 
@@ -96,3 +121,12 @@ def test_a_model_no_better_than_its_start_is_not_pushed(tuned, tmp_path, monkeyp
     assert not versions(tmp_path / "model")
     before, after = (read_weights(m, "cnn") for m in (trained.model_dir, refusal.value.model_dir))
     assert not np.array_equal(before["head__kernel"], after["head__kernel"])
+
+
+def test_shuffled_labels_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(infra_validator, "check", lambda *_: None)
+    rows = samples.rows()[:200]
+    labels = np.random.default_rng(0).permutation([row["label"] for row in rows]).tolist()
+    shuffled = {"text": [row["text"] for row in rows], "label": labels}
+    with pytest.raises(senti_tf.ModelRejectedError, match="no better"):
+        senti_tf.train(shuffled, init_from="fast", run_dir=tmp_path, epochs=2)

@@ -19,7 +19,7 @@ from senti_tf.datasets import records
 from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import versions
 from senti_tf.models.weights import TABLE
-from senti_tf.stages import evaluator
+from senti_tf.stages import evaluator, infra_validator
 from senti_tf.stages.runner import Job
 from tests import samples
 
@@ -148,29 +148,51 @@ def test_fine_tuning_learns_new_words_and_classes_and_keeps_both_signatures(full
     assert (new["scorer__word_of_id"] >= 0).sum() == (old["scorer__word_of_id"] >= 0).sum()
 
 
-def test_paper_preset_with_pretrained_vectors(tmp_path):
+@pytest.fixture(scope="module")
+def paper_model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("paper")
     words = ["rare", *samples.THINGS, *(word for group in samples.WORDS.values() for word in group)]
     table = np.random.default_rng(0).normal(size=(len(words), 12)).round(3)
     lines = [
         " ".join([word, *map(str, row)]) + "\n" for word, row in zip(words, table, strict=True)
     ]
-    (tmp_path / "glove.txt").write_text("".join(lines))
-    trained = senti_tf.train(
-        samples.write(tmp_path / "train.csv", samples.rows()),
+    (folder / "glove.txt").write_text("".join(lines))
+    return senti_tf.train(
+        samples.write(folder / "train.csv", samples.rows()),
         preset="paper",
-        embeddings=tmp_path / "glove.txt",
-        run_dir=tmp_path,
+        embeddings=folder / "glove.txt",
+        run_dir=folder,
         **{"cnn_filters": 8, "lstm_units": 8, "bayes_dim": 8, "epochs": 8},
-    )
-    spreads = [read_weights(trained.model_dir, name)[TABLE].std() for name in ("cnn", "lstm")]
+    ).model_dir
+
+
+def test_paper_preset_with_pretrained_vectors(paper_model):
+    spreads = [read_weights(paper_model, name)[TABLE].std() for name in ("cnn", "lstm")]
     assert spreads == pytest.approx([0.144, 1], rel=0.3)
-    model = senti_tf.load(trained.model_dir)
+    model = senti_tf.load(paper_model)
     assert model.predict(TEXTS).labels == LABELS
     assert model.predict(["rare", "Rare"]).known.tolist() == [1, 0]
     for probabilities in model.predict_members(["", "  ", "zzz qqq"]).values():
         np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
     with pytest.raises(senti_tf.UserError, match="trained without topics"):
         model.predict(TEXTS, "tea")
+
+
+def test_a_paper_model_is_fine_tuned_with_distant_texts(paper_model, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(infra_validator, "check", lambda *_: None)  # the slowest stage
+    caplog.set_level(logging.INFO, "senti_tf")
+    rows = pd.DataFrame(samples.rows()).replace({"superb": "zorp", "awful": "blim"}, regex=True)
+    smileys = rows["label"].map({"positive": " :)", "negative": " :(", "neutral": ""})
+    trained = senti_tf.train(
+        rows,
+        distant={"text": list("hey " + rows["text"] + smileys)},
+        init_from=paper_model,
+        run_dir=tmp_path,
+        **{"distant_epochs": 1, "distant_epoch_size": 500, "epochs": 4},
+    )
+    assert {"Pretrainer/lstm", "Tuner/lstm"} <= set(stages_run(caplog))
+    texts = ["the tea is zorp", "the tea is blim", "the tea is blue"]
+    assert senti_tf.load(trained).predict(texts).labels == LABELS
 
 
 @pytest.fixture

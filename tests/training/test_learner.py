@@ -6,6 +6,7 @@ from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.models.registry import build_network
 from senti_tf.presets import PRESETS
+from senti_tf.text.vocabulary import RESERVED
 from senti_tf.training.learner import Learner
 
 BATCH = {
@@ -17,10 +18,11 @@ BATCH = {
 }
 
 
-def learner_with(distilling=False, **changes):
+def learner_with(distilling=False, batch=BATCH, **changes):
     config = PRESETS["fast"].changed(changes)
-    model = build_network("cnn", config, Blueprint(["a", "b"], vocabulary_size=5, embedding_dim=8))
-    spec = tf.nest.map_structure(tf.TensorSpec.from_tensor, BATCH)
+    blueprint = Blueprint(["a", "b"], vocabulary_size=len(RESERVED) + 5, embedding_dim=8)
+    model = build_network("cnn", config, blueprint)
+    spec = tf.nest.map_structure(tf.TensorSpec.from_tensor, batch)
     return Learner(model, config, spec, np.zeros(0), np.ones((1, 2)), 10, 1.0, distilling)
 
 
@@ -34,6 +36,16 @@ def test_only_a_student_ends_without_dropout(distilling, steps_with_dropout):
         noisy.append(not np.isclose(learner.step(BATCH), losses[-1], rtol=1e-5))
     assert noisy == [True] * steps_with_dropout + [False] * (10 - steps_with_dropout)
     assert losses[-1] < losses[0]
+
+
+def test_no_word_is_dropped_from_a_row_that_forbids_it():
+    def first_loss(word_dropout, drops_words):
+        batch = BATCH | {"ids": BATCH["ids"] + len(RESERVED), "drops_words": drops_words}
+        batch["target"] *= [[1], [0]]
+        return float(learner_with(batch=batch, word_dropout=word_dropout).step(batch))
+
+    spared, dropped = (first_loss(0.99, tf.constant(rows)) for rows in ([0.0, 1], [1.0, 0]))
+    assert first_loss(0, tf.ones(2)) == spared != dropped
 
 
 def test_averaged_weights_are_validated_and_kept_but_not_trained_from():
