@@ -93,7 +93,10 @@ def _beside_start(
     answers = start.predict(*_arguments(start, rows)).probabilities
     meeting = (answers, start.classes, rows.gold, model.classes)
     before = grade(rows.gold, translated(*meeting), model.classes)
-    changes = {"validation": comparison.change(before, after, metric)}
+    changes = {
+        "validation": comparison.change(before, after, metric),
+        "log loss": comparison.log_loss_change(before, after),
+    }
     changes |= comparison.skill_changes(start, model, comparison.successors(*meeting))
     return {"before": before.scores, "changes": changes}
 
@@ -130,7 +133,8 @@ def _objection(
         )
     if "base" in job.inputs:
         has_new_classes = bool(set(classes) - set(Manifest.load(job.inputs["base"]).classes))
-        return comparison.objection(report["changes"]["validation"], has_new_classes)
+        changes = report["changes"]
+        return comparison.objection(changes["validation"], changes["log loss"], has_new_classes)
     return None
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.optimize
+import scipy.special
 from numpy.typing import NDArray
 
 from senti_tf.evaluation import metrics
@@ -17,6 +19,8 @@ from senti_tf.tuning.classes import names_hold, pairing
 
 SKILLS = Path(__file__).with_name("texts") / "skills.tsv"
 Change = dict[str, Any]
+_LEAST_LOG_LIKELIHOOD_GAIN = 1.0  # over all rows, so that a near tie is not taken for a gain
+_Z_95 = scipy.special.ndtri(0.975)
 
 
 def change(before: Graded, after: Graded, metric: str) -> Change:
@@ -32,6 +36,35 @@ def change(before: Graded, after: Graded, metric: str) -> Change:
         "before": with_interval(before),
         "after": with_interval(after),
         "change": list(metrics.paired_difference(after.gold, new, old, after.classes, metric)),
+    }
+
+
+def _log_losses(graded: Graded) -> NDArray[Any]:
+    """Each row's, weighed so that all classes count alike, at the temperature that suits best.
+
+    Otherwise a model would gain by being unsure, or by learning only how common each class is.
+    """
+    gold, logits = graded.gold, np.log(graded.probabilities, dtype=np.float64)
+    weights = 1 / np.bincount(gold)[gold]
+
+    def at(scale: float) -> NDArray[Any]:
+        of_gold = scipy.special.log_softmax(scale * logits, axis=1)[np.arange(len(gold)), gold]
+        return -of_gold * weights / weights.mean()
+
+    return at(scipy.optimize.minimize_scalar(lambda scale: at(scale).mean(), bounds=(0, 10)).x)
+
+
+def log_loss_change(before: Graded, after: Graded) -> Change:
+    """As `change`, but here lower is better."""
+
+    def with_interval(losses: NDArray[Any]) -> list[float]:
+        margin = _Z_95 * losses.std() / np.sqrt(len(losses))
+        return (losses.mean() + np.array([0, -margin, margin])).tolist()
+
+    old, new = _log_losses(before), _log_losses(after)
+    by_row = {"before": old, "after": new, "change": new - old}
+    return {"metric": "log_loss", "n": len(new)} | {
+        name: with_interval(losses) for name, losses in by_row.items()
     }
 
 
@@ -74,13 +107,21 @@ def skill_changes(
     return changes
 
 
-def objection(on_own_rows: Change, has_new_classes: bool) -> str | None:
-    """A tie is enough for a model with new classes, since its start cannot answer in them."""
-    before, after = on_own_rows["before"][0], on_own_rows["after"][0]
-    if after > before or (has_new_classes and after == before):
+def objection(in_score: Change, in_log_loss: Change, has_new_classes: bool) -> str | None:
+    """The score decides if its change is clear. Log loss, which is far less noisy, does if not.
+
+    A tie is enough for a model with new classes, since its start cannot answer in them.
+    """
+    gain, low, high = in_score["change"]
+    is_likelier = -in_log_loss["change"][0] * in_log_loss["n"] > _LEAST_LOG_LIKELIHOOD_GAIN
+    if low > 0 or (high > 0 and is_likelier) or (has_new_classes and gain >= 0):
         return None
+    went = (
+        f"{each['metric']} went from {each['before'][0]:.3f} to {each['after'][0]:.3f}"
+        for each in (in_score, in_log_loss)
+    )
     return (
-        f"it is no better than the model that it started from: {on_own_rows['metric']} on "
-        f"{on_own_rows['n']:,} held-out rows went from {before:.3f} to {after:.3f}. Keep using "
-        "that model, or label more rows."
+        f"it is no better than the model that it started from, allowing for luck: on "
+        f"{in_score['n']:,} held-out rows, {', and '.join(went)}. Keep using that model, or label "
+        "more rows."
     )
