@@ -2,9 +2,9 @@
 
 Usage: python -m pipelines.fine_tuning --data=DIR --work_dir=DIR
 
-Each run is that of `senti-tf train --init_from=MODEL --train=ROWS`, less the serving check, which
-changes no weight. Its scores are kept in --work_dir, so a rerun goes on where it stopped. The tuned
-models are deleted.
+Each run is that of `senti-tf train --init_from=MODEL --train=ROWS`, less the statistics and the
+serving check, which change no weight. Its scores are kept in --work_dir, so a rerun goes on where
+it stopped. The tuned models are deleted.
 """
 
 import functools
@@ -28,10 +28,10 @@ from senti_tf.atomic import atomic_output
 from senti_tf.cli.main import run_command
 from senti_tf.datasets.labelled import Example, open_labelled
 from senti_tf.datasets.sampling import repeat_key
-from senti_tf.evaluation.grading import grade
+from senti_tf.evaluation.grading import Graded, grade
 from senti_tf.inference.manifest import find_model
 from senti_tf.inference.predictor import Predictor
-from senti_tf.stages.outputs import Export
+from senti_tf.stages.outputs import Examples, Export, Transformed
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.wiring import Pipeline
 from senti_tf.tables.options import ReadOptions
@@ -54,7 +54,10 @@ _TWO_TARGETS = ["The app is great but delivery is awful"] * 2, ["app", "delivery
 Result = dict[str, Any]
 
 
-class _WithoutServingCheck(Pipeline):
+class _WithoutChecks(Pipeline):
+    def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
+        return Path()
+
     def infra_validator(self, export: Export) -> Export:
         return export
 
@@ -74,43 +77,50 @@ def _read(path: Path) -> list[Example]:
     return list(open_labelled(path, ReadOptions(labels=labels)))
 
 
-def _macro_f1(model: Predictor, rows: Sequence[Example]) -> float:
+def _graded(model: Predictor, path: Path) -> Graded:
+    rows = _read(path)
     texts, topics = [row.text for row in rows], [row.topic for row in rows]
     answers = model.predict(texts, topics, any_language=True)
     gold = np.array([model.classes.index(row.label) for row in rows])
-    return grade(gold, answers.probabilities, model.classes).scores["macro_f1"]
+    return grade(gold, answers.probabilities, model.classes)
 
 
 @functools.cache
-def _untuned_macro_f1(name: str, path: Path) -> float:
-    return _macro_f1(senti_tf.load(name), _read(path))
+def _graded_untuned(name: str, path: Path) -> Graded:
+    return _graded(senti_tf.load(name), path)
 
 
-def _tune(name: str, train: Sequence[Example], test: Sequence[Example], data: Path) -> Result:
-    """Macro-F1 before and after. A model that was not pushed is scored too."""
+def _macro_f1s(name: str, tuned: Predictor, path: Path, kept: Any = slice(None)) -> list[float]:
+    """Before and after, on the rows that `kept` picks."""
+    return [
+        Graded(classes, gold[kept], probabilities[kept]).scores["macro_f1"]
+        for classes, gold, probabilities in (_graded_untuned(name, path), _graded(tuned, path))
+    ]
+
+
+def _tune(name: str, train: Sequence[Example], test: Path, kept: Any, data: Path) -> Result:
+    """A model that was not pushed is scored too."""
     with tempfile.TemporaryDirectory() as run_dir:
         base, file = find_model(name), protocol.write_gold(Path(run_dir, "rows.jsonl"), train)
         request = Request(choose_config(None, base, {}), [str(file)], base=base)
         started = time.process_time()
-        candidate = _WithoutServingCheck(request, Path(run_dir)).run()
+        candidate = _WithoutChecks(request, Path(run_dir)).run()
         seconds, tuned = time.process_time() - started, senti_tf.load(candidate.model)
         pushed = (candidate.evaluation / "BLESSED").exists()
     return {
         "pushed": pushed,
         "cpu_seconds": seconds,
         "two_targets": tuned.predict(*_TWO_TARGETS).labels == ["positive", "negative"],
-        "own": [_macro_f1(model, test) for model in (senti_tf.load(name), tuned)],
-    } | {
-        skill: [_untuned_macro_f1(name, data / path), _macro_f1(tuned, _read(data / path))]
-        for skill, path in OTHER_SKILLS.items()
-    }
+        "own": _macro_f1s(name, tuned, test, kept),
+    } | {skill: _macro_f1s(name, tuned, data / path) for skill, path in OTHER_SKILLS.items()}
 
 
 def _tune_on_draw(name: str, source: str, draw: int, data: Path) -> Result:
     rows = _read(data / SOURCES[source])
     drawn = random.Random(draw).sample(rows, ROWS)
     seen = {repeat_key(row.text) for row in drawn}
-    return _tune(name, drawn, [row for row in rows if repeat_key(row.text) not in seen], data)
+    is_unseen = [repeat_key(row.text) not in seen for row in rows]
+    return _tune(name, drawn, data / SOURCES[source], is_unseen, data)
 
 
 def _kept(path: Path, measure: Callable[..., Result], *arguments: Any) -> Result:
@@ -147,8 +157,8 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         )
         results.setdefault((name, f"{source}, {ROWS}"), []).append(result)
     for name in flags.models if flags.whole else ():
-        train, test = _read(data / SOURCES["finance"]), _read(data / FINANCE_TEST)
-        result = _kept(work / f"{name}-whole.json", _tune, name, train, test, data)
+        train, test = _read(data / SOURCES["finance"]), data / FINANCE_TEST
+        result = _kept(work / f"{name}-whole.json", _tune, name, train, test, slice(None), data)
         results[name, f"finance, {len(train):,}"] = [result]
     header = ["Model", "Rows", "Before", "After", "Pushed", "Gain", *OTHER_SKILLS, "Two targets"]
     print_table(
