@@ -9,7 +9,7 @@ _FEW_ROWS = 200
 _FEWEST_STEPS_IN_A_PASS = 5
 _REHEARSED_ROWS_PER_WEIGHT = 0.5
 _LEAST_REHEARSAL = 0.4
-_WORD_RATE_SCALES = (0.4, 8)
+_WORD_RATE_SCALES = (0.4, 20)
 _PRIOR_SHARE = 0.45
 _DROPOUTS = ("embedding_dropout", "cnn_dropout", "lstm_dropout")
 
@@ -41,7 +41,7 @@ class Schedule:
 
     @property
     def rate_scale(self) -> float:
-        return self.config.warm_rate_scale * (1 - self.caution / 2)
+        return self.config.warm_rate_scale * (1 - 0.8 * self.caution)
 
     @property
     def word_rate_scale(self) -> float:
@@ -50,7 +50,7 @@ class Schedule:
         But over a long run, fast vectors learn the rows by heart.
         """
         least, most = _WORD_RATE_SCALES
-        return max(least, most * self.caution**2)
+        return max(least, most * self.caution**3)
 
     @property
     def prior_share(self) -> float:
