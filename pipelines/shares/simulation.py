@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy.stats
 
 from pipelines.shares.corpora import Corpus, Indices
 from senti_tf.evaluation import metrics
 from senti_tf.summaries.estimates import Estimate, Floats, ModelError, angle, likely_angle
 from senti_tf.summaries.labelling.correction import Correction
 from senti_tf.summaries.labelling.recalibration import Recalibration
-
-_ERROR_QUANTILE = 0.9
 
 
 class Outcome(NamedTuple):
@@ -29,12 +28,12 @@ class Outcome(NamedTuple):
 
 
 def measure_error(corpora: Mapping[str, Corpus]) -> ModelError:
-    """The margin within which nine in ten of these corpora's true shares lie."""
+    """A 95% prediction interval for a new source. Student's t widens it where corpora are few."""
     errors = [
         angle(corpus.truth(corpus.whole)[0]) - likely_angle(corpus.probabilities.mean(0))
         for corpus in corpora.values()
     ]
-    margin = np.quantile(np.abs(errors), _ERROR_QUANTILE)
+    margin = scipy.stats.t.ppf(0.975, len(corpora)) * np.sqrt(np.mean(np.square(errors)))
     return ModelError(round(float(margin), 4), tuple(corpora))
 
 

@@ -65,7 +65,7 @@ class ModelError:
     """An Estimator for a model's labels, on text that nobody has checked it on."""
 
     # How far the angle of a true share may lie from `likely_angle`.
-    # For a model that was never measured, it is about half as wide again as the bundled ones'.
+    # For a model that was never measured, it is over twice as wide as the bundled ones'.
     margin: float = 0.3
     sources: tuple[str, ...] = ()  # that it was measured on
 

@@ -24,6 +24,11 @@ def test_corrected_intervals_hold_the_truth_and_beat_the_labels_alone(corpus):
     assert whole.half_width < 0.8 * alone.half_width
 
 
+def test_fewer_corpora_give_a_wider_margin(corpus):
+    two, twenty = (simulation.measure_error(dict.fromkeys(range(n), corpus)) for n in (2, 20))
+    assert two.margin / twenty.margin == pytest.approx(4.303 / 2.086, rel=0.02)  # from a t table
+
+
 def test_a_measured_error_is_stored_and_read_back(corpus, tmp_path):
     error = simulation.measure_error({"made up": corpus})
     (tmp_path / ERROR_FILE).parent.mkdir()
