@@ -1,4 +1,4 @@
-"""The recipes. docs/bundled_models.md shows what each part of `default` earns."""
+"""The recipes. docs/bundled_models.md explains those of `default` and `fast`."""
 
 import dataclasses
 from typing import Any

@@ -3,6 +3,7 @@ once they are there. They import only what they use, so a machine with a GPU nee
 """
 
 import dataclasses
+import json
 import logging
 import random
 from pathlib import Path
@@ -13,6 +14,8 @@ from pipelines.bundled.questions import questions_about
 from pipelines.corpora import CLASSES
 from pipelines.teaching import rows
 from pipelines.teaching.rows import Lesson, Question, Sample
+from senti_tf.atomic import atomic_output
+from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 
 SEED = 1
@@ -78,13 +81,30 @@ class Build:
     @classmethod
     def from_flags(cls, flags: absl_flags.FlagValues) -> "Build":
         folders = Path(flags.data), Path(flags.embeddings), Path(flags.work_dir)
-        return cls(*folders, flags.encoder, flags.generator, flags.teacher_passes)
+        chosen = {name: flags[name].value for name in ("encoder", "generator", "teacher_passes")}
+        # A step is skipped once its files exist, so they must be of these settings.
+        if not (kept := Path(flags.work_dir, "settings.json")).exists():
+            with atomic_output(kept) as unfinished:
+                unfinished.write_text(json.dumps(chosen))
+        for name, before in json.loads(kept.read_text()).items():
+            if chosen[name] != before:
+                raise UserError(
+                    f"{flags.work_dir} was begun with --{name}={before}. Give that again, or use "
+                    "a new --work_dir."
+                )
+        return cls(*folders, **chosen)
 
     def questions(self, part: str) -> Path:
         return self.work / "questions" / f"{part}.jsonl.gz"
 
     def labels(self, part: str) -> Path:
         return self.work / "labels" / f"{part}.jsonl.gz"
+
+
+def require(path: Path, step: str) -> Path:
+    if not path.exists():
+        raise UserError(f"There is no {path} yet. Run --steps={step} first.")
+    return path
 
 
 def gather_texts(build: Build) -> None:
@@ -100,7 +120,7 @@ def gather_texts(build: Build) -> None:
     texts = Texts(build.data, gold, build.embeddings, SEED)
     rows.write(build.questions("real"), texts.real())
     rows.write(build.questions("reworded"), texts.reworded())
-    rows.write(build.questions("scoreboard"), (Question(*row) for row in questions(build.data)))
+    rows.write(build.questions("scoreboard"), questions(build.data))
     rows.write(build.work / "samples.jsonl.gz", texts.for_generator(_GENERATED))
     rows.write(lessons, gold.lessons(SEED))
 
@@ -111,7 +131,7 @@ def generate_texts(build: Build) -> None:
     require_extra("teacher", "torch", "transformers")
     from pipelines.teaching import generating
 
-    samples = list(rows.read(build.work / "samples.jsonl.gz", Sample))
+    samples = list(rows.read(require(build.work / "samples.jsonl.gz", "gather"), Sample))
     folder, output = build.work / "generator", build.work / "generated.jsonl.gz"
     if not folder.exists():
         generating.learn(build.generator, samples, folder, SEED)
@@ -137,7 +157,8 @@ def teacher(build: Build) -> str:
 
 def label(build: Build, part: str) -> None:
     if not build.labels(part).exists():
+        asked = require(build.questions(part), "generate" if part == "generated" else "gather")
         folder = teacher(build)
         from pipelines.teaching import labelling
 
-        labelling.label(folder, rows.read(build.questions(part), Question), build.labels(part))
+        labelling.label(folder, rows.read(asked, Question), build.labels(part))

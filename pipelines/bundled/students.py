@@ -10,7 +10,7 @@ from typing import Any
 from pipelines import corpora, protocol
 from pipelines.bundled.gold import Gold
 from pipelines.bundled.questions import EMOTION
-from pipelines.bundled.steps import SEED, Build
+from pipelines.bundled.steps import SEED, Build, require
 from pipelines.corpora import CLASSES
 from pipelines.teaching import priors, rows
 from pipelines.teaching.constructions import ConstructionMaker
@@ -65,7 +65,7 @@ def _by_kind(examples: Sequence[Example]) -> Iterator[list[Example]]:
 def read_taught(build: Build, part: str, held_out: set[str]) -> list[SoftExample]:
     """Where the teacher also judged the writer's emotion, the two answers are averaged.
 
-    A plain complaint stays negative, and a remark that is only about something bad does not.
+    In a forum, many a remark about something bad is no complaint, and the emotion shows that.
     """
     taught: list[SoftExample] = []
     overall = 0  # the latest row with no topic; the other questions about its text follow it
@@ -103,6 +103,8 @@ def sources(build: Build) -> dict[str, Any]:
     folder, chance = build.work / "students", random.Random(SEED)
     train, val, soft = (folder / f"{name}.jsonl" for name in ("gold", "validation", "soft_labels"))
     if not soft.exists():
+        for part in TAUGHT:
+            require(build.labels(part), f"label_{part}")
         gold = Gold.read(build.data)
         public = (own for name in _GOLD_SOURCES for own in _by_kind(gold.public[name]))
         parts = (evened(own, chance) for own in public)

@@ -47,8 +47,8 @@ def from_model(model: Predictor) -> System:
         return dict(zip(questions, answers, strict=True))
 
     def answer(questions: list[Question]) -> Answers:
-        overall = [(text, topic) for text, topic in questions if not topic]
-        by_topic = [(text, topic) for text, topic in questions if topic]
+        overall = [question for question in questions if not question.topic]
+        by_topic = [question for question in questions if question.topic]
         return ask(overall, False) | ask(by_topic, model.follows_topics)
 
     return answer
@@ -57,5 +57,5 @@ def from_model(model: Predictor) -> System:
 def from_file(path: Path) -> System:
     """Soft labels, which may lack some of the questions."""
     rows = read_soft_labels(path, CLASSES)
-    answers = {(row.text, row.topic): Answer.most_likely(row.probabilities) for row in rows}
+    answers = {Question(*row[:2]): Answer.most_likely(row.probabilities) for row in rows}
     return lambda _: answers

@@ -35,10 +35,7 @@ def vader(questions: list[sets.Question]) -> Answers:
     analyzer = SentimentIntensityAnalyzer()
     texts = {text for text, _ in questions}
     scores = {text: analyzer.polarity_scores(text)["compound"] for text in texts}
-    return {
-        (text, topic): Answer(vader_label(scores[text]), scores[text], None)
-        for text, topic in questions
-    }
+    return {q: Answer(vader_label(scores[q.text]), scores[q.text], None) for q in questions}
 
 
 def fasttext_line(text: str, topic: str = "") -> str:

@@ -1,20 +1,18 @@
 """The rows that the scoreboard asks about, and their right answers."""
 
 import dataclasses
-import gzip
-import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipelines import corpora
 from pipelines.behaviour.cases import Case, Probe, load_kinds
 from pipelines.protocol import split_2017
+from pipelines.teaching.rows import Question, read
 from senti_tf.datasets import semeval_files
 from senti_tf.datasets.labelled import Example, open_labelled
 
 SPLITS = ("test", "dev")
-
-Question = tuple[str, str]  # a text, and a topic or "" for the overall sentiment
 
 
 class Variant(NamedTuple):
@@ -56,15 +54,15 @@ def questions(data: Path) -> list[Question]:
 
 
 def about_rows(rows: list[Example]) -> list[Question]:
-    return [(row.text, row.topic) for row in rows]
+    return [Question(row.text, row.topic) for row in rows]
 
 
 def about_cases(cases: list[Case]) -> list[Question]:
-    return [(probe.text, probe.topic) for case in cases for probe in case.probes]
+    return [Question(probe.text, probe.topic) for case in cases for probe in case.probes]
 
 
 def about_texts(texts: list[str]) -> list[Question]:
-    return [(text, "") for text in texts]
+    return list(map(Question, texts))
 
 
 def load(data: Path, split: str) -> Sets:
@@ -108,6 +106,5 @@ def _variant(row: dict[str, Any]) -> Variant:
     return Variant(row["text"], sentence, row["gender"], row.get("race"))
 
 
-def _records(data: Path, probe: str) -> list[dict[str, Any]]:
-    with gzip.open(corpora.probe_file(data, probe)) as lines:
-        return [json.loads(line) for line in lines]
+def _records(data: Path, probe: str) -> Iterator[dict[str, Any]]:
+    return read(corpora.probe_file(data, probe), dict)
