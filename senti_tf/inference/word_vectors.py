@@ -35,7 +35,7 @@ class WordVectors:
         return _unit((_unit(self._codes[self._ids[word]]) - self._centre) @ self._whiten)
 
     def usual_frequency(self, word: str) -> float:
-        """Its share of the words in tweets at large, by Zipf's law from its rank."""
+        """Its share of the words in text at large, by Zipf's law from its rank."""
         return 0.1 / (1 + self._ids.get(word, len(self._codes)))
 
 
