@@ -68,7 +68,10 @@ def write(folder: Path, rows: Iterable[TextRow | IdRow]) -> int:
 
 def serialized(folder: Path) -> tf.data.Dataset:
     shards = tf.constant(sorted(map(str, folder.glob("*.gz"))), tf.string)
-    return tf.data.TFRecordDataset(shards, "GZIP")
+    # A finished iterator waits for the autotuner's thread, which can sleep for a minute.
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    return tf.data.TFRecordDataset(shards, "GZIP").with_options(options)
 
 
 def counts(folder: Path) -> NDArray[np.int64]:
