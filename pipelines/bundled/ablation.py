@@ -61,16 +61,18 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     build, chance = steps.Build.from_flags(flags), random.Random(steps.SEED)
-    whole = students.sources(build) | {"test": ()}
+    sources = students.sources(build)
+    del sources["test"]
     soft = students.soft_labels(build, Gold.read(build.data))
     soft = {part: chance.sample(own, len(own) // _ONE_IN) for part, own in soft.items()}
     dev, table = sets.load(build.data, "dev"), []
     with exclusive(folder := build.work / "ablation"):
         for name, variant in VARIANTS.items():
             kept = [own for part, own in soft.items() if part not in variant.left_out]
-            labels = students.write_shuffled(folder / "soft_labels.jsonl", kept) if kept else None
+            file = folder / "soft_labels.jsonl"
+            sources["soft_labels"] = students.write_shuffled(file, kept) if kept else None
             config = choose_config("fast", None, _SHORT | variant.settings)
-            candidate = Pipeline(Request(config, **whole | {"soft_labels": labels}), folder).run()
+            candidate = Pipeline(Request(config, **sources), folder).run()
             given = answers.from_model(senti_tf.load(candidate.model))(dev.questions())
             cells = {cell.row: cell for own in Column(dev, given).tables().values() for cell in own}
             table.append([name, *(str(cells[row]) for row in _SHOWN.values())])

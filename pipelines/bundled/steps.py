@@ -81,7 +81,8 @@ class Build:
     @classmethod
     def from_flags(cls, flags: absl_flags.FlagValues) -> "Build":
         folders = Path(flags.data), Path(flags.embeddings), Path(flags.work_dir)
-        chosen = {name: flags[name].value for name in ("encoder", "generator", "teacher_passes")}
+        names = "encoder", "generator", "teacher_passes"
+        chosen = {name: getattr(flags, name) for name in names}
         # A step is skipped once its files exist, so they must be of these settings.
         if not (kept := Path(flags.work_dir, "settings.json")).exists():
             with atomic_output(kept) as unfinished:

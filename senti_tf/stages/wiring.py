@@ -93,10 +93,10 @@ class Pipeline:
             topics=output / "topics.npy",
         )
         if base:
-            starts = {"imported": self.importer(data), "rehearsal": self.rehearser(data)}
-        else:
-            starts = {name: output / f"{name}.npy" for name in ("embedding", "pretrained")}
-        return dataclasses.replace(data, **starts)
+            imported, rehearsed = self.importer(data), self.rehearser(data)
+            return dataclasses.replace(data, imported=imported, rehearsal=rehearsed)
+        embedding, pretrained = output / "embedding.npy", output / "pretrained.npy"
+        return dataclasses.replace(data, embedding=embedding, pretrained=pretrained)
 
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
