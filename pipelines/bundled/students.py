@@ -69,8 +69,7 @@ def read_taught(build: Build, part: str, held_out: set[str]) -> list[SoftExample
     """
     taught: list[SoftExample] = []
     overall = 0  # the latest row with no topic; the other questions about its text follow it
-    row: dict[str, Any]
-    for row in rows.read(build.labels(part), dict):
+    for row in rows.read(build.labels(part), dict[str, Any]):
         answer = SoftExample(row["text"], row["topic"], tuple(row[name] for name in CLASSES))
         if answer.topic == EMOTION:
             both = mix(taught[overall].probabilities, answer.probabilities, 0.5)
