@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 RESAMPLES = 2000
 CALIBRATION_BINS = 15
-_Z_95 = 1.959963984540054
+Z_95 = 1.959963984540054
 
 Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -109,9 +109,9 @@ def average_precision(precision: Floats, recall: Floats) -> float:
 def share_interval(count: ArrayLike, total: ArrayLike) -> tuple[Floats, Floats]:
     """Wilson's 95% interval for count / total, which stays inside [0, 1] for small groups."""
     count, total = np.asarray(count, np.float64), np.asarray(total, np.float64)
-    centre = count + _Z_95**2 / 2
-    spread = _Z_95 * np.sqrt(_ratio(count * (total - count), total) + _Z_95**2 / 4)
-    scale = total + _Z_95**2
+    centre = count + Z_95**2 / 2
+    spread = Z_95 * np.sqrt(_ratio(count * (total - count), total) + Z_95**2 / 4)
+    scale = total + Z_95**2
     return np.clip((centre - spread) / scale, 0, 1), np.clip((centre + spread) / scale, 0, 1)
 
 

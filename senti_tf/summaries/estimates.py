@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senti_tf.evaluation import metrics
+from senti_tf.evaluation.metrics import Z_95
 from senti_tf.inference.manifest import EXTRAS, damaged
 
 Floats = NDArray[np.floating]
-Z_95 = 1.959963984540054
 ERROR_FILE = Path(EXTRAS, "share_error.json")
 _SHARPENING = 1.2
 

@@ -20,7 +20,6 @@ from senti_tf.tuning.classes import names_hold, pairing
 SKILLS = Path(__file__).with_name("texts") / "skills.tsv"
 Change = dict[str, Any]
 _LEAST_LOG_LIKELIHOOD_GAIN = 1.0  # over all rows, so that a near tie is not taken for a gain
-_Z_95 = scipy.special.ndtri(0.975)
 
 
 def change(before: Graded, after: Graded, metric: str) -> Change:
@@ -58,7 +57,7 @@ def log_loss_change(before: Graded, after: Graded) -> Change:
     """As `change`, but here lower is better."""
 
     def with_interval(losses: NDArray[Any]) -> list[float]:
-        margin = _Z_95 * losses.std() / np.sqrt(len(losses))
+        margin = metrics.Z_95 * losses.std() / np.sqrt(len(losses))
         return (losses.mean() + np.array([0, -margin, margin])).tolist()
 
     old, new = _log_losses(before), _log_losses(after)
