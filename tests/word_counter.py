@@ -22,6 +22,7 @@ class WordCounter:
 
     def __init__(self, classes=("negative", "neutral", "positive")):
         self.classes = list(classes)
+        self.vote_shares = {"counter": 1.0, "optimist": 0.0}
 
     def for_any_language(self):
         return self

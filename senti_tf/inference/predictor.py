@@ -55,6 +55,12 @@ class Predictor:
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (*self._pickled, self.any_language)
 
+    @property
+    def vote_shares(self) -> dict[str, float]:
+        """Each member's weight in the vote. They sum to 1."""
+        shares = self._session.variable("vote/shares").astype(np.float64)
+        return dict(zip(self.members, (shares / shares.sum()).tolist(), strict=True))
+
     def for_any_language(self) -> Predictor:
         """The same loaded model, answering for every text."""
         twin = object.__new__(Predictor)

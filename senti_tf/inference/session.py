@@ -143,10 +143,14 @@ class Session:
 
     def int8_table(self, variable: str, rows: int) -> NDArray[np.int8]:
         """The value of a variable that holds word vectors."""
-        info = TensorInfo(name=f"{variable}/Read/ReadVariableOp:0", dtype=c_api.TF_INT8)
+        return self.variable(variable, c_api.TF_INT8).reshape(rows, -1)
+
+    def variable(self, name: str, dtype: int = c_api.TF_FLOAT) -> NDArray[Any]:
+        """Its value, flattened."""
+        info = TensorInfo(name=f"{name}/Read/ReadVariableOp:0", dtype=dtype)
         info.tensor_shape.dim.add(size=-1)
         feeds, fetches = (_Tensors(self._api, self._graph, infos) for infos in ({}, {"": info}))
-        return self._run(feeds, fetches, {}, inline=True)[""].reshape(rows, -1)
+        return self._run(feeds, fetches, {}, inline=True)[""]
 
     def _prepare(self, signature: str, skip: str) -> None:
         definition = self.signatures[signature]

@@ -21,6 +21,15 @@ from tests import samples
 RELEASED = sorted(Path(__file__).with_name("released_formats").iterdir())
 
 
+@pytest.mark.parametrize("name", [*RELEASED, "fast"], ids=lambda name: Path(name).name)
+def test_vote_shares_are_the_stored_weights(name):
+    model = senti_tf.load(name)
+    stored = read_weights(model.path, "ensemble")["vote__shares"]
+    assert model.vote_shares == pytest.approx(
+        dict(zip(model.members, stored / stored.sum(), strict=True))
+    )
+
+
 @pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
 def test_predicts_and_fine_tunes(folder, tmp_path):
     answers = json.loads((folder / "answers.json").read_text())
