@@ -43,12 +43,12 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     source = one_source(arguments, None)
     output = Output.choose(flags.output, flags.format or (None if flags.output else "csv"), True)
     output.refuse_to_replace(source)
+    if output.path and output.path.is_file():
+        raise UserError(f"{output.path} exists, and may hold labels. Name a new file.")
 
     from senti_tf.summaries.labelling.sample import draw
-    from senti_tf.summaries.labelling.sheet import holds_labels, write_sheet
+    from senti_tf.summaries.labelling.sheet import write_sheet
 
-    if output.path and holds_labels(output.path):
-        raise UserError(f"{output.path} holds labels, which would be lost. Write to another file.")
     drawn, classes = draw(
         source,
         flags.rows,

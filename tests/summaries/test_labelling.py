@@ -165,7 +165,7 @@ def test_a_half_finished_workbook_is_read_back_and_never_replaced(command, posts
     assert code == 0 and "corrected by 100" in err and "100 row(s) with no label" in err
     assert pd.read_csv(io.StringIO(out)).share_negative[0] == pytest.approx(0.6, abs=0.08)
     saved = Path("s.xlsx").read_bytes()
-    assert "holds labels" in command("sample", content, "--output=s.xlsx")[2]
+    assert "may hold labels" in command("sample", content, "--output=s.xlsx")[2]
     assert (
         "this is the input" in command("summarize", "", "--labelled=s.xlsx", "--output=s.xlsx")[2]
     )

@@ -1,7 +1,6 @@
 """A sample as a workbook that is easy to label."""
 
 import io
-from pathlib import Path
 from typing import IO
 
 import openpyxl
@@ -9,12 +8,8 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
-from senti_tf.errors import UserError
-from senti_tf.tables.cells import as_strings
-from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.results import find_results
 from senti_tf.tables.scored import ScoredBatch
-from senti_tf.tables.table import open_table
 from senti_tf.tables.writers.xlsx import write_xlsx
 
 _NARROWEST, _WIDEST, _LONGEST_LIST = 12, 70, 255  # in characters; the last is Excel's limit
@@ -42,15 +37,3 @@ def write_sheet(drawn: ScoredBatch, classes: list[str], file: IO[bytes]) -> None
         sheet.add_data_validation(menu)
     workbook.save(zipped := io.BytesIO())
     file.write(zipped.getbuffer())
-
-
-def holds_labels(path: Path) -> bool:
-    """Whether the file is a sample that someone has begun to label."""
-    if not path.is_file():
-        return False
-    try:
-        table = open_table(path, ReadOptions(text_column="1", topic_column="none"))
-        columns = [name for name in table.schema.names if name.lower().endswith("label")][-1:]
-        return any(any(as_strings(batch.cells[name])) for batch in table for name in columns)
-    except UserError:  # Then it is no sample.
-        return False
