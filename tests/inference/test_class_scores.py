@@ -23,4 +23,4 @@ from senti_tf.inference.class_scores import class_scores
     ],
 )
 def test_ordered_classes_are_evenly_spaced(classes, expected):
-    assert class_scores(classes) == expected
+    assert class_scores(classes) == pytest.approx(expected)
