@@ -80,6 +80,7 @@ setup(
             "flask-cors",  # for moto's server, whose own extra brings far more
             "moto[s3]",
             "polars",
+            "prometheus-client",
             "psutil",
             "pytest",
             "pytest-xdist",

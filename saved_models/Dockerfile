@@ -9,5 +9,6 @@ ENTRYPOINT ["tensorflow_model_server", \
     "--grpc_max_threads=128", \
     "--model_config_file=/models/models.config", \
     "--model_config_file_poll_wait_seconds=30", \
+    "--monitoring_config_file=/models/monitoring.config", \
     "--enable_batching=true", \
     "--batching_parameters_file=/models/batching_params.pbtxt"]

@@ -18,7 +18,9 @@ from senti_tf.errors import UserError
 from senti_tf.server import guards
 from senti_tf.server.config import ServerConfig
 from senti_tf.server.connections import Connections
+from senti_tf.server.intake import Intake
 from senti_tf.server.model_api import ModelApi
+from senti_tf.server.monitoring import Monitor
 from senti_tf.server.try_it import TryIt
 
 if TYPE_CHECKING:
@@ -41,10 +43,10 @@ def _served_name(model: Predictor, config: ServerConfig) -> str:
 async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yarl.URL]:
     """Gives the server's address. After the block, it finishes the requests in flight."""
     name = _served_name(model, config)
-    connections = Connections(config.timeout)
+    connections, intake = Connections(config.timeout), Intake(config)
+    monitor = Monitor(name, intake, config.timeout)
     app = web.Application(
-        middlewares=[connections.count_in_flight, guards.errors_as_json],
-        client_max_size=config.max_body_bytes,
+        middlewares=[connections.count_in_flight, monitor.count_predictions, guards.errors_as_json]
     )
     if guards.is_loopback(config.host):
         app.middlewares.append(guards.refuse_foreign_hosts)
@@ -52,9 +54,9 @@ async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yar
         _logger.warning(
             "Anyone who can reach %s can use this server: it has no login.", config.host
         )
-    app.middlewares.append(connections.read_in_time)
-    app.add_routes(ModelApi(model, name, config).routes())
-    app.add_routes(TryIt(model, name).routes())
+    app.add_routes(ModelApi(model, name, config, intake, monitor).routes())
+    app.add_routes(TryIt(model, name, intake).routes())
+    app.add_routes(monitor.routes())
 
     runner = web.AppRunner(
         app,
@@ -62,6 +64,9 @@ async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yar
         logger=_silent,
         shutdown_timeout=2,
         keepalive_timeout=config.timeout,
+        # A refused body is discarded as it comes, since most clients send it all before they read.
+        lingering_time=config.timeout,
+        read_bufsize=2**14,  # the less, the less a refused client costs
         handler_cancellation=True,  # when the client leaves
     )
     await runner.setup()

@@ -19,7 +19,9 @@ class Connections:
     @web.middleware
     async def count_in_flight(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if self._is_closing:
-            return _last_answer("The server is shutting down.", 503)
+            refusal = json_response({"error": "The server is shutting down."}, 503)
+            refusal.force_close()
+            return refusal
         self._in_flight += 1
         try:
             response = await handler(request)
@@ -28,16 +30,6 @@ class Connections:
             return response
         finally:
             self._in_flight -= 1
-
-    @web.middleware
-    async def read_in_time(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        try:
-            async with asyncio.timeout(self._timeout):
-                await request.read()  # which keeps the body for the handler
-        except TimeoutError:
-            message = f"The body did not arrive in {self._timeout:g} seconds. See --timeout."
-            return _last_answer(message, 408)
-        return await handler(request)
 
     async def finish(self) -> None:
         """Refuses new requests, and waits for the rest. aiohttp would drop half-sent ones."""
@@ -55,9 +47,3 @@ class Connections:
         except (TimeoutError, ConnectionError):
             if request.transport:
                 request.transport.abort()
-
-
-def _last_answer(message: str, status: int) -> web.Response:
-    response = json_response({"error": message}, status)
-    response.force_close()
-    return response

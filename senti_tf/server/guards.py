@@ -56,18 +56,13 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
         status, message = 400, str(error)
     except (web.RequestPayloadError, ConnectionError):
         status, message = 400, "The body was cut short, or does not match its Content-Encoding."
-    except web.HTTPRequestEntityTooLarge:
-        status, message = (
-            413,
-            (
-                f"The body is over the limit of {request.client_max_size} bytes. "
-                "Send smaller batches, or raise --max_body_bytes."
-            ),
-        )
     except web.HTTPError as error:
         status, message = error.status, error.text or error.reason
     except Exception as error:
         # An exception's message may quote a text, so only its type is logged.
         _logger.error("A request failed with %s.", type(error).__name__)
         status, message = 500, f"{type(error).__name__}: {error}"
-    return json_response({"error": message}, status)
+    response = json_response({"error": message}, status)
+    if status == 408:
+        response.force_close()
+    return response

@@ -10,6 +10,8 @@ from google.protobuf import json_format
 from senti_tf.server import rest_format
 from senti_tf.server.config import ServerConfig
 from senti_tf.server.guards import json_response
+from senti_tf.server.intake import Intake
+from senti_tf.server.monitoring import Monitor
 from senti_tf.server.scheduler import Scheduler
 
 if TYPE_CHECKING:
@@ -17,18 +19,20 @@ if TYPE_CHECKING:
 
 
 class ModelApi:
-    def __init__(self, model: Predictor, name: str, config: ServerConfig) -> None:
+    def __init__(
+        self, model: Predictor, name: str, config: ServerConfig, intake: Intake, monitor: Monitor
+    ) -> None:
         self._model = model
         self._name = name
+        self._intake = intake
+        self._monitor = monitor
         self._version = str(model.version)
         self._max_batch_size = config.max_batch_size
         self._input_names = {
             signature: sorted(definition.inputs)
             for signature, definition in model.signatures.items()
         }
-        self._scheduler = Scheduler(
-            self._run, model.signatures, config.max_batch_size, config.max_queued_bytes
-        )
+        self._scheduler = Scheduler(self._run, model.signatures, config.max_batch_size)
 
     def routes(self) -> list[web.RouteDef]:
         latest = "/v1/models/{name:[^/:]+}"
@@ -44,9 +48,9 @@ class ModelApi:
 
     async def _predict(self, request: web.Request) -> web.Response:
         self._require_this_model(request)
-        body = await request.read()
-        asked = rest_format.parse_request(body, self._input_names, self._max_batch_size)
-        outputs = await self._scheduler.answer(asked.signature, asked.inputs, len(body))
+        async with self._intake.body(request) as body:
+            asked = rest_format.parse_request(body, self._input_names, self._max_batch_size)
+            outputs = await self._scheduler.answer(asked.signature, asked.inputs, len(body))
         return json_response(rest_format.format_response(outputs, asked.by_row))
 
     async def _status(self, request: web.Request) -> web.Response:
@@ -71,7 +75,10 @@ class ModelApi:
         return json_response(
             {
                 "model_spec": {"name": self._name, "signature_name": "", "version": self._version},
-                "metadata": {"signature_def": {"signature_def": signatures}},
+                "metadata": {
+                    "signature_def": {"signature_def": signatures},
+                    "classes": self._model.classes,  # in the order of `probabilities`
+                },
             }
         )
 
@@ -85,7 +92,9 @@ class ModelApi:
             )
 
     def _run(self, signature: str, inputs: rest_format.Columns) -> rest_format.Columns:
+        with self._monitor.scoring(len(inputs["text"])):
+            outputs = self._model.run(signature, inputs)
         return {
             name: [text.decode() for text in values] if values.dtype == object else values.tolist()
-            for name, values in self._model.run(signature, inputs).items()
+            for name, values in outputs.items()
         }

@@ -21,7 +21,7 @@ class PredictRequest:
     by_row: bool  # "instances" is answered row by row, "inputs" column by column
 
 
-def _parse_json(body: bytes) -> Any:
+def _parse_json(body: bytearray) -> Any:
     try:
         return orjson.loads(body)
     except orjson.JSONDecodeError:
@@ -32,7 +32,7 @@ def _parse_json(body: bytes) -> Any:
         )
 
 
-def parse_object(body: bytes) -> dict[str, Any]:
+def parse_object(body: bytearray) -> dict[str, Any]:
     try:
         parsed = _parse_json(body)
     except (ValueError, RecursionError) as error:
@@ -43,7 +43,7 @@ def parse_object(body: bytes) -> dict[str, Any]:
 
 
 def parse_request(
-    body: bytes, input_names: Mapping[str, Sequence[str]], max_batch_size: int
+    body: bytearray, input_names: Mapping[str, Sequence[str]], max_batch_size: int
 ) -> PredictRequest:
     """`input_names` lists each signature's inputs."""
     request = parse_object(body)

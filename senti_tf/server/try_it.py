@@ -12,7 +12,10 @@ from aiohttp import web
 
 from senti_tf.errors import UserError
 from senti_tf.inference.result import LITTLE_KNOWN, Result
+from senti_tf.reports import members
+from senti_tf.reports.effects import pieces
 from senti_tf.server.guards import json_response
+from senti_tf.server.intake import Intake
 from senti_tf.server.rest_format import parse_object
 from senti_tf.text.patterns import MAX_CHARACTERS, MAX_TOPIC_CHARACTERS
 
@@ -28,9 +31,10 @@ _ONLY_THIS_SERVER = {"Content-Security-Policy": "default-src 'self'; img-src dat
 
 
 class TryIt:
-    def __init__(self, model: Predictor, name: str) -> None:
+    def __init__(self, model: Predictor, name: str, intake: Intake) -> None:
         self._model = model
-        self._name = name
+        self._intake = intake
+        self._description = _description(model, name)
         # One text at a time, so that fast typing cannot take the API's threads.
         self._worker = ThreadPoolExecutor(1)
         self._waiting = 0
@@ -47,46 +51,58 @@ class TryIt:
         return web.FileResponse(_PAGE / "index.html", headers=_ONLY_THIS_SERVER)
 
     async def _describe(self, _: web.Request) -> web.Response:
-        model = self._model
+        return json_response({"model": self._description})
+
+    async def _try(self, request: web.Request) -> web.Response:
+        """Each reply describes the model, since the server may have restarted with another."""
+        async with self._intake.body(request) as body:
+            text, topics = _text_and_topics(parse_object(body))
+            answers = await self._answers(text[:MAX_CHARACTERS], topics)
         return json_response(
             {
-                "name": self._name,
-                "version": model.version,
-                "classes": model.classes,
-                "members": model.members,
-                "has_score": {"positive", "negative"} <= set(model.classes),
-                "is_calibrated": model.manifest.config["vote_objective"] == "log_loss",
-                "follows_topics": model.follows_topics,
-                "max_characters": MAX_CHARACTERS,
+                "model": self._description,
+                "answers": answers,
+                "truncated": len(text) > MAX_CHARACTERS,
             }
         )
 
-    async def _try(self, request: web.Request) -> web.Response:
-        text, topics = _text_and_topics(parse_object(await request.read()))
+    async def _answers(self, text: str, topics: list[str]) -> list[dict[str, Any]]:
         if self._waiting >= MAX_WAITING:
             raise web.HTTPServiceUnavailable(text="The server is busy. Try again in a moment.")
         in_worker = functools.partial(asyncio.get_running_loop().run_in_executor, self._worker)
+        asked = [None, *topics] if self._model.follows_topics else [None]
         self._waiting += 1
         try:  # The page hangs up when its text is edited, which cancels what has not begun.
-            answers = [await in_worker(self._answer, text, topic) for topic in [None, *topics]]
+            return [await in_worker(self._answer, text, topic) for topic in asked]
         finally:
             self._waiting -= 1
-        return json_response({"answers": answers, "truncated": len(text) > MAX_CHARACTERS})
 
     def _answer(self, text: str, topic: str | None) -> dict[str, Any]:
-        texts = [text[:MAX_CHARACTERS]]
-        result = self._model.predict(texts, topic)
+        result = self._model.predict([text], topic)
+        answer = {"topic": topic, "language": result.columns().get("language", [""])[0]}
         if reason := _reason_to_withhold(result, self._model.any_language):
-            return {"topic": topic, "withheld": reason}
-        members = self._model.predict_members(texts, topic)
-        return {
-            "topic": topic,
+            return answer | {"withheld": reason}
+        votes = self._model.predict_members([text], topic)
+        return answer | {
             "label": result.labels[0],
             "score": None if result.scores is None else float(result.scores[0]),
             "probabilities": result.probabilities[0].tolist(),
-            "members": {name: values[0].tolist() for name, values in members.items()},
-            "words": [list(word) for word in self._model.explain(texts, topic)[0]],
+            "members": {name: values[0].tolist() for name, values in votes.items()},
+            "pieces": list(map(list, pieces(text, self._model.explain([text], topic)[0]))),
         }
+
+
+def _description(model: Predictor, name: str) -> dict[str, Any]:
+    return {
+        "name": name,
+        "version": model.version,
+        "classes": model.classes,
+        "voters": [voter._asdict() for voter in members.voters(model)],
+        "vote": members.how_the_vote_works(model),
+        "has_score": model.predict([""]).scores is not None,
+        "follows_topics": model.follows_topics,
+        "max_characters": MAX_CHARACTERS,
+    }
 
 
 def _text_and_topics(asked: dict[str, Any]) -> tuple[str, list[str]]:

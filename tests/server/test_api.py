@@ -96,6 +96,7 @@ def test_status_and_metadata(url, fast_model):
         assert (status["version"], status["state"]) == (version, "AVAILABLE")
         metadata = requests.get(f"{url}/v1/models/{stem}/metadata").json()
         assert metadata["model_spec"] == {"name": "fast", "signature_name": "", "version": version}
+        assert metadata["metadata"]["classes"] == ["negative", "neutral", "positive"]
         topic = metadata["metadata"]["signature_def"]["signature_def"]["topic"]
         assert topic["inputs"]["text"]["dtype"] == "DT_STRING"
         assert topic["inputs"]["text"]["tensor_shape"]["dim"] == [{"size": "-1", "name": ""}]

@@ -1,10 +1,13 @@
 import concurrent.futures
 import threading
 import types
+import urllib.parse
 
 import pytest
 import requests
 
+import senti_tf
+from senti_tf.inference.result import Result
 from senti_tf.server import try_it
 from senti_tf.text.patterns import MAX_CHARACTERS
 
@@ -67,30 +70,62 @@ def test_shows_probabilities_and_words_for_each_topic(browser, url, fast_model):
         shown = [int(cell.rstrip("%")) / 100 for cell in texts(card, "tbody td")]
         assert shown == pytest.approx(expected.probabilities[0], abs=0.006)
         assert texts(card, ".words span") == TWO_OPINIONS.split()
+    assert texts(browser, "dt") == ["Overall", "Toward “app”", "Toward “delivery”"]
+    assert texts(browser, "dd strong") == texts(browser, ".label")
+    assert browser.find_element(CSS, "dl").rect["y"] < cards[0].rect["y"]
+    assert all(texts(browser, "aside .past-one, aside .contrast"))
     assert "from −1 to +1" in browser.find_element(CSS, "#scale").text
     assert browser.get_log("browser") == []  # a blocked or failed load would be logged
 
 
-def test_a_vote_is_shown_and_described(browser, serving, model, fast_model):
-    model.version, model.manifest, model.signatures = 1, fast_model.manifest, fast_model.signatures
-    model.run = fast_model.run
+def test_the_members_are_described_and_weighed(browser, serving):
+    model = senti_tf.load("default")
     with serving(model) as url:
-        (card,) = score(browser, url, "good")
-    assert texts(card, "tbody th") == ["Answer", "counter", "optimist"]
-    assert texts(card, "tbody tr:last-child td") == ["10%", "20%", "70%"]
-    assert "weighted mean of the 2 members' votes" in card.text
+        overall, toward = score(browser, url, TWO_OPINIONS, "app")
+    weights = [f"weight {share:.0%}" for share in model.vote_shares.values()]
+    assert texts(overall, "tbody th small")[1:] == weights
+    assert texts(overall, ".vote strong") == model.members
+    assert "weighted mean of 3 members' votes" in overall.text
+    assert texts(overall, ".vote li")[-1].endswith("It ignores the topic.")
+    assert texts(toward, "tbody th")[-1] == f"bayes\n{weights[-1]}, ignores the topic"
+    votes = model.predict_members([TWO_OPINIONS], "app")["bayes"][0]
+    shown = [int(cell.rstrip("%")) / 100 for cell in texts(toward, "tbody tr:last-child td")]
+    assert shown == pytest.approx(votes, abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("words", "gap", "code", "name", "direction"),
+    [
+        (["这个", "应用", "很", "好用"], "", "zh", "Chinese", "ltr"),
+        (["التطبيق", "رائع"], " ", "ar", "Arabic", "rtl"),
+    ],
+)
+def test_a_text_keeps_its_spacing_language_and_direction(
+    browser, serving, fast_model, monkeypatch, words, gap, code, name, direction
+):
+    model, text = fast_model.for_any_language(), gap.join(words)
+    model.explain = lambda *_: [[(word, 0.1) for word in words]]
+    monkeypatch.setattr(Result, "columns", lambda _: {"language": [code]})
+    with serving(model) as url:
+        (card,) = score(browser, url, text)
+    shown = card.find_element(CSS, ".words")
+    assert (shown.text, texts(shown, "span")) == (text, words)
+    assert texts(browser, ".language") == [f"Language: {name}"]
+    for element in shown, browser.find_element(CSS, "textarea"):
+        assert element.get_attribute("lang") == code
+        assert element.value_of_css_property("direction") == direction
 
 
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
         (TWO_OPINIONS, "does not mention this topic"),
-        ("Это ужасная цена", "has not learnt"),
+        ("Αυτή η τιμή είναι απαράδεκτη", "has not learnt"),
         ("zxqv", "would be a guess"),
     ],
 )
 def test_a_guess_gets_a_reason_and_no_verdict(browser, url, text, reason):
-    _, card = score(browser, url, text, "цена")
+    _, card = score(browser, url, text, "τιμή")
     assert reason in card.text
     assert card.find_elements(CSS, ".label, .score, table") == []
 
@@ -124,6 +159,28 @@ def test_the_page_waits_for_a_busy_server(browser, gated, monkeypatch):
     assert all("503" in entry["message"] for entry in browser.get_log("browser"))
 
 
+def test_a_server_that_hangs_gets_a_message_until_it_answers(browser, gated):
+    assert score(browser, gated.url, "I love it") == []
+    assert "has not answered yet" in browser.find_element(CSS, "#error").text
+    gated.gate.set()
+    assert [label.text for label in wait_for(browser, ".label")] == ["positive"]
+    assert texts(browser, "#error") == [""]
+
+
+def test_the_page_goes_on_after_a_restart_with_another_model(browser, serving, fast_model):
+    with serving(fast_model) as url:
+        score(browser, url, TWO_OPINIONS, "app")
+    paste(browser, "textarea", "I hate it")
+    assert "not answering" in wait_for(browser, "#error:not(:empty)")[0].text
+    other = fast_model.for_any_language()
+    other.follows_topics = False
+    with serving(other, name="mine", port=urllib.parse.urlsplit(url).port):
+        assert [label.text for label in wait_for(browser, ".label")] == ["negative"]
+    assert texts(browser, "#error, #topics") == ["", ""]
+    assert texts(browser, "#model")[0].startswith("mine, ")
+    assert all("ERR_CONNECTION" in entry["message"] for entry in browser.get_log("browser"))
+
+
 def test_word_effects_by_keyboard_and_touch_on_a_phone(browser, emulate, url, fast_model):
     emulate(360)
     card, _ = score(browser, url, TWO_OPINIONS, "delivery")
@@ -145,7 +202,7 @@ def test_word_effects_by_keyboard_and_touch_on_a_phone(browser, emulate, url, fa
     WebDriverWait(browser, 30, 0.05).until(lambda _: reads("awful"))
 
     assert browser.execute_script("return document.documentElement.scrollWidth") == 360
-    headings = browser.find_elements(CSS, "th, .label, .score")
+    headings = browser.find_elements(CSS, "th, .label, .score, dd")
     assert max(heading.rect["height"] for heading in headings) < 30  # one line
 
 

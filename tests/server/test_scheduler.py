@@ -1,9 +1,6 @@
 import asyncio
 import threading
 
-import pytest
-from aiohttp import web
-
 from senti_tf.server.scheduler import CALL_CHARACTERS, Scheduler
 
 PIECE = CALL_CHARACTERS
@@ -14,7 +11,7 @@ class Clients:
 
     def __init__(self):
         self.calls, self._gate = [], threading.Event()
-        self._scheduler = Scheduler(self._run, ["default"], 1024, max_queued_bytes=7 * PIECE)
+        self._scheduler = Scheduler(self._run, ["default"], 1024)
 
     def _run(self, _, inputs):
         self.calls.append("".join(text[0] for text in inputs["text"]))
@@ -40,20 +37,6 @@ def test_a_small_request_overtakes_large_ones():
         return clients.calls
 
     assert asyncio.run(scenario(Clients())) == list("AsBCDEF")
-
-
-def test_a_full_queue_refuses_only_its_own_kind_and_only_while_full():
-    async def scenario(clients):
-        large = await clients.send("ABCDEFGH", PIECE)  # over the limit, but alone
-        small = [await clients.send("s", PIECE) for _ in range(6)]
-        for refused in [await clients.send("XY", PIECE), await clients.send("x", PIECE)]:
-            with pytest.raises(web.HTTPServiceUnavailable):
-                await refused
-        await clients.finish(large, *small)
-        await clients.finish(await clients.send("IJ", PIECE))
-        return "".join(clients.calls)
-
-    assert asyncio.run(scenario(Clients())) == "AssssssBCDEFGHIJ"
 
 
 def test_abandoned_work_is_dropped():

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+import requests
 from google.protobuf import text_format
 from google.protobuf.wrappers_pb2 import Int64Value
 
@@ -25,6 +26,13 @@ def test_models_config_lists_the_bundled_models():
         assert model.model_platform == "tensorflow"
         assert mounted(model.base_path).name == model.name
         assert list(mounted(model.base_path).glob("[0-9]*/saved_model.pb"))
+
+
+def test_tf_serving_gives_metrics_where_the_local_server_does(url):
+    """tensorflow-serving-api lacks the proto for this file."""
+    config = (FOLDER / "monitoring.config").read_text()
+    path = re.fullmatch(r'prometheus_config {\s+enable: true\s+path: "(.+)"\s+}\s', config)[1]
+    assert requests.get(url + path).ok
 
 
 def batching_parameters():
@@ -51,4 +59,4 @@ def test_tf_serving_gets_threads_enough_to_fill_its_batch_queue():
 
 def test_the_dockerfile_names_files_that_exist():
     paths = re.findall(r'=(/models/[^"]+)"', (FOLDER / "Dockerfile").read_text())
-    assert [mounted(path).is_file() for path in paths] == [True, True]
+    assert [mounted(path).is_file() for path in paths] == [True] * 3

@@ -1,57 +1,76 @@
 // Asks the server as the user types, and shows only the answer to what the form holds now.
-import { card, element } from "./card.js";
+import { card, element, guide, verdicts } from "./card.js";
 
 const PAUSE_IN_TYPING_MS = 150;
 const RETRY_MS = 1000;
+const PATIENCE_MS = 5000;
+const GONE = `The server is not answering. Is senti-tf serve still running?
+  This page will go on when the server is back.`;
+const SLOW = `The server has not answered yet. A long text can take a while.
+  If the wait goes on, restart senti-tf serve; this page will then ask again.`;
 
 const form = document.querySelector("form");
+const topicsField = document.querySelector("#topics");
 const results = document.querySelector("main");
 const status = document.querySelector("#status");
 const error = document.querySelector("#error");
-let model;
 let latest = new AbortController();
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** The server's reply, or an error that says what went wrong. It waits while the server is busy. */
+/** The status and the reply, or nothing if the server is gone. */
+async function askOnce(request) {
+  const slow = setTimeout(() => (error.textContent = SLOW), PATIENCE_MS);
+  try {
+    const response = await fetch("try", request);
+    const reply = await (response.ok ? response.json() : response.json().catch(() => ({})));
+    return { code: response.status, reply };
+  } catch {
+    return {};
+  } finally {
+    clearTimeout(slow);
+  }
+}
+
+/** The server's reply, or an error that says why it refused. It waits while it is busy or gone. */
 async function ask(request) {
   for (;;) {
-    const response = await fetch("try", request).catch(() => {
-      throw new Error("The server did not answer. Is senti-tf serve still running?");
-    });
-    if (response.ok) return response.json();
-    if (response.status !== 503) {
-      const reply = await response.json().catch(() => ({}));
-      throw new Error(reply.error ?? `The server answered with error ${response.status}.`);
+    const { code, reply } = await askOnce(request);
+    request.signal.throwIfAborted();
+    error.textContent = code ? "" : GONE;
+    status.textContent = code === 503 ? "The server is busy. Waiting…" : "";
+    if (code === 200) return reply;
+    if (code && code !== 503) {
+      throw new Error(reply.error ?? `The server answered with error ${code}.`);
     }
-    status.textContent = "The server is busy. Waiting…";
     await pause(RETRY_MS);
   }
 }
 
-async function describeModel(signal) {
-  const described = await ask({ signal });
-  document.querySelector("#model").textContent = `${described.name}, version ${described.version}`;
-  document.querySelector("#scale").hidden = !described.has_score;
-  document.querySelector("#topics").hidden = !described.follows_topics;
-  return described;
-}
-
 function question() {
-  const topics = model.follows_topics ? form.elements.topics.value.toWellFormed().split(",") : [];
+  const topics = topicsField.hidden ? [] : form.elements.topics.value.toWellFormed().split(",");
   return JSON.stringify({
     text: form.elements.text.value.toWellFormed(),
     topics: [...new Set(topics.map((topic) => topic.trim()).filter(Boolean))],
   });
 }
 
-function show({ answers, truncated }) {
-  results.append(...answers.map((answer) => card(answer, model)));
+function show({ model, answers, truncated }) {
+  document.querySelector("#model").textContent = `${model.name}, version ${model.version}`;
+  document.querySelector("#scale").hidden = !model.has_score;
+  topicsField.hidden = !model.follows_topics;
+  form.elements.text.lang = form.elements.topics.lang = answers?.[0].language ?? "";
+  if (!answers) return;
   if (truncated) {
     const limit = model.max_characters.toLocaleString("en");
-    results.prepend(element("p", `The model read the first ${limit} characters.`, "caution"));
+    results.append(element("p", `The model read the first ${limit} characters.`, "caution"));
   }
-  const headings = [...results.querySelectorAll("h2")].map((heading) => heading.textContent);
+  results.append(
+    verdicts(answers, model),
+    ...answers.map((answer, index) => card(answer, model, index === 0)),
+    guide(answers, model),
+  );
+  const headings = [...results.querySelectorAll("section h2")].map((h2) => h2.textContent);
   status.replaceChildren(element("span", headings.join(". "), "spoken"));
 }
 
@@ -64,15 +83,8 @@ async function update() {
   status.textContent = hasText ? "Scoring…" : "";
   error.textContent = "";
   try {
-    model ??= await describeModel(signal);
-    if (hasText) {
-      await pause(PAUSE_IN_TYPING_MS);
-      const reply = await ask({ method: "POST", body: question(), signal });
-      signal.throwIfAborted();
-      show(reply);
-    } else {
-      status.textContent = "";
-    }
+    await pause(PAUSE_IN_TYPING_MS);
+    show(await ask(hasText ? { method: "POST", body: question(), signal } : { signal }));
   } catch (failure) {
     if (signal.aborted) return;
     status.textContent = "";
