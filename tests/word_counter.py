@@ -1,6 +1,7 @@
 """A model small enough to work its answers out by hand."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class WordCounter:
     def __init__(self, classes=("negative", "neutral", "positive")):
         self.classes = list(classes)
         self.vote_shares = {"counter": 1.0, "optimist": 0.0}
+        self.manifest = SimpleNamespace(config={"vote_objective": "accuracy"}, metrics={})
 
     def for_any_language(self):
         return self

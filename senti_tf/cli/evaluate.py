@@ -54,5 +54,8 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
             f"Ranges are 95% intervals. Calibration error: {result.calibration_error:.3f}.",
             sep="\n\n",
         )
+        for voter in result.model.voters:
+            print(printable(f"{voter.name} (weight {voter.weight}) {voter.description}"))
+        print(f"\n{result.next_step()}")
     if flags.report:
         logger.info("Wrote %s.", flags.report)

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from senti_tf.datasets.labelled import Example, LabelledSource, open_labelled, require_classes
 from senti_tf.errors import UserError
+from senti_tf.evaluation.advice import Background
 from senti_tf.evaluation.grading import allowed_classes, restrict
 from senti_tf.evaluation.mistakes import Mistakes
 from senti_tf.evaluation.scorecard import Scorecard
@@ -100,9 +101,9 @@ def _score(source: LabelledSource, model: Predictor) -> Scorecard:
         np.concatenate(golds),
         np.concatenate(votes),
         {name: np.concatenate(parts) for name, parts in members.items()},
-        mistakes.worst(),
-        mistakes.kinds(),
+        *mistakes.shown(source.table.spreadsheet_rows),
         list(_notes(source, model, classes, with_topics, withheld)),
+        Background.of(model),
         withheld,
     )
 

@@ -1,7 +1,7 @@
 """Keeps the errors that a scorecard shows: the worst of all, and the worst of each kind."""
 
 import collections
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ class Mistake(NamedTuple):
     gold: str
     predicted: str
     confidence: float  # the probability of `predicted`
+    row: int | None = None  # as a spreadsheet numbers it; None for a format such as JSON
 
 
 class ErrorKind(NamedTuple):
@@ -60,12 +61,17 @@ class Mistakes:
                     mistake = Mistake(line, text, topic, *kind, float(probabilities[row].max()))
                     kept.add(surprises[row], text, mistake)
 
-    def worst(self) -> list[Mistake]:
-        return self._worst.items()
+    def shown(
+        self, spreadsheet_rows: Callable[[Collection[int]], dict[int, int]]
+    ) -> tuple[list[Mistake], list[ErrorKind]]:
+        """The worst errors, and the kinds of error with the commonest first."""
+        every = [self._worst, *self._of_kind.values()]
+        rows = spreadsheet_rows({mistake.line for kept in every for mistake in kept.items()})
 
-    def kinds(self) -> list[ErrorKind]:
-        """The commonest first."""
-        return [
-            ErrorKind(*kind, rows, self._of_kind[kind].items())
-            for kind, rows in self._counts.most_common()
+        def numbered(kept: Strongest[Mistake]) -> list[Mistake]:
+            return [mistake._replace(row=rows.get(mistake.line)) for mistake in kept.items()]
+
+        return numbered(self._worst), [
+            ErrorKind(*kind, count, numbered(self._of_kind[kind]))
+            for kind, count in self._counts.most_common()
         ]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from senti_tf.evaluation import metrics
 from senti_tf.evaluation.mistakes import Mistake
 from senti_tf.evaluation.scorecard import Scorecard
-from senti_tf.reports import plots
+from senti_tf.reports import members, plots
+from senti_tf.reports.effects import Piece, pieces
 from senti_tf.reports.pages import write_page
 from senti_tf.reports.text_table import TextTable
 from senti_tf.text.patterns import MAX_CHARACTERS
@@ -20,8 +21,13 @@ if TYPE_CHECKING:
 
 _MOST_EXAMPLES = 30  # shared among the kinds of error, which a model of many classes has plenty of
 _MOST_WORDS = 120  # of an example
-_CUT = ("[…]", 0.0)
 _FAINT_EFFECT = 0.2  # a text's strongest word gets the full shade only from here up
+
+
+class _Quote(NamedTuple):
+    mistake: Mistake
+    language: str
+    pieces: list[Piece]  # with effects scaled to lie in [-1, 1]
 
 
 def write_evaluation_report(result: Scorecard, model: Predictor, path: str | Path) -> None:
@@ -48,10 +54,11 @@ def write_evaluation_report(result: Scorecard, model: Predictor, path: str | Pat
         ],
         disagreement=_disagreement(result),
         unanimity=_unanimity(result),
-        has_score={"positive", "negative"} <= set(model.classes),
+        vote=members.how_the_vote_works(model),
+        has_score=model.predict([""]).scores is not None,
+        has_topics=any(mistake.topic for kind in kinds for mistake in kind.examples),
         kinds=[
-            (kind, [(mistake, _shaded_words(mistake, model)) for mistake in kind.examples[:each]])
-            for kind in kinds
+            (kind, [_quote(mistake, model) for mistake in kind.examples[:each]]) for kind in kinds
         ],
     )
 
@@ -80,21 +87,24 @@ def _unanimity(result: Scorecard) -> TextTable:
     )
 
 
-def _shaded_words(mistake: Mistake, model: Predictor) -> list[tuple[str, float]]:
-    """Each word with its effect, scaled to lie in [-1, 1]. A long text is cut to what matters."""
-    topics = [mistake.topic] if mistake.topic else None
-    (effects,) = model.explain([mistake.text[:MAX_CHARACTERS]], topics)
-    sizes = np.abs([effect for _, effect in effects])
-    start = 0
-    if len(effects) > _MOST_WORDS:
+def _quote(mistake: Mistake, model: Predictor) -> _Quote:
+    """A long text is cut to what matters."""
+    text = mistake.text[:MAX_CHARACTERS]
+    (effects,) = model.explain([text], [mistake.topic] if mistake.topic else None)
+    whole = list(pieces(text, effects))
+    words = [place for place, piece in enumerate(whole) if piece.effect is not None]
+    sizes = np.abs([piece.effect for piece in whole if piece.effect is not None])
+    start, stop = 0, len(whole)
+    if len(words) > _MOST_WORDS:
         # The window's peak puts the strongest words in the middle, with their context around them.
-        start = int(np.convolve(sizes**2, np.bartlett(_MOST_WORDS), "same").argmax())
-        start = min(max(0, start - _MOST_WORDS // 2), len(effects) - _MOST_WORDS)
-    stop = start + _MOST_WORDS
+        peak = int(np.convolve(sizes**2, np.bartlett(_MOST_WORDS), "same").argmax())
+        first = min(max(0, peak - _MOST_WORDS // 2), len(words) - _MOST_WORDS)
+        start, stop = words[first], words[first + _MOST_WORDS - 1] + 1
     scale = sizes.max(initial=_FAINT_EFFECT)
-    goes_on = stop < len(effects) or len(mistake.text) > MAX_CHARACTERS
-    return [
-        *([_CUT] if start else []),
-        *((word, effect / scale) for word, effect in effects[start:stop]),
-        *([_CUT] if goes_on else []),
-    ]
+    shown = [Piece(part, effect and effect / scale) for part, effect in whole[start:stop]]
+    if words and start > words[0]:
+        shown.insert(0, Piece("[…] ", None))
+    if (words and stop <= words[-1]) or len(mistake.text) > MAX_CHARACTERS:
+        shown.append(Piece(" […]", None))
+    language = model.predict([text]).columns().get("language", [""])[0]
+    return _Quote(mistake, str(language), shown)

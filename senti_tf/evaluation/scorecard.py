@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.evaluation import metrics
+from senti_tf.evaluation import advice, metrics
 from senti_tf.evaluation.mistakes import ErrorKind, Mistake
 from senti_tf.reports.text_table import TextTable
 
@@ -31,6 +31,7 @@ class Scorecard:
     worst_errors: list[Mistake]
     error_kinds: list[ErrorKind]  # the commonest first
     notes: list[str]  # what a reader must know about how the rows were scored
+    model: advice.Background
     other_language: int = 0  # rows left out for their language
 
     @functools.cached_property
@@ -51,16 +52,29 @@ class Scorecard:
         return metrics.calibration_error(self.gold, self.probabilities)
 
     def findings(self) -> list[str]:
-        """In plain sentences: the accuracy, the majority baseline and the commonest error."""
+        """In plain sentences: the accuracy, two things to judge it by, and the commonest error."""
         rows, right = len(self.gold), int(self.confusion.trace())
         label, majority_rows = self.classes[self._majority], self.confusion[self._majority].sum()
-        verdict = "" if right > majority_rows else " The model does not beat it."
+        verdict = "" if self._beats_baseline else " The model does not beat it."
         return [
             f"The model is right on {right:,} of {rows:,} rows ({right / rows:.1%}).",
             f'The majority baseline reads no text and always answers "{label}", the commonest gold '
             f"label. It is right on {majority_rows / rows:.1%}.{verdict}",
+            advice.reference(
+                self.model,
+                len(np.unique(self.gold)),
+                self.scores["macro_f1"],
+                metrics.intervals(self.confusion, self.classes)["macro_f1"],
+                float(self.probabilities.max(1).mean()),
+            ),
             *self._commonest_error(),
         ]
+
+    def next_step(self) -> str:
+        rows, right = len(self.gold), int(self.confusion.trace())
+        # Wilson's interval, since resampling a few rows that are all right shows no doubt at all.
+        low, high = map(float, metrics.share_interval(right, rows))
+        return advice.next_step(self.model, rows, rows - right, self._beats_baseline, (low, high))
 
     def to_dict(self) -> dict[str, Any]:
         """What `senti-tf evaluate --json` prints."""
@@ -81,6 +95,7 @@ class Scorecard:
                 "label": self.classes[self._majority],
                 **self._scored(np.full_like(self.gold, self._majority)),
             },
+            "reference_macro_f1": self.model.macro_f1,
             "notes": self.notes,
         }
 
@@ -122,6 +137,10 @@ class Scorecard:
     @property
     def _majority(self) -> int:
         return int(self.confusion.sum(1).argmax())
+
+    @property
+    def _beats_baseline(self) -> bool:
+        return bool(self.confusion.trace() > self.confusion[self._majority].sum())
 
     def _commonest_error(self) -> list[str]:
         if not self.error_kinds:

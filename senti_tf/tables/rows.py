@@ -1,7 +1,7 @@
 """What the reader of each format gives, before any column has a role."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
@@ -39,6 +39,8 @@ class Sheet:
     is_delimited: bool = False  # then a null cell means that its row ended early
     is_semeval: bool = False
     has_byte_order_mark: bool = False
+    # By line, the row that a spreadsheet shows. Empty for a format that it cannot open.
+    spreadsheet_rows: Callable[[Collection[int]], dict[int, int]] = lambda _: {}
 
 
 def text_schema(names: Sequence[str]) -> pa.Schema:

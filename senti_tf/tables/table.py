@@ -81,6 +81,7 @@ class Table:
     ) -> None:
         self.name, self.options = name, options
         self._sheet, self._rereadable = sheet, rereadable
+        self.spreadsheet_rows = sheet.spreadsheet_rows
         if not sheet.schema.names:
             raise UserError(f"{name}: there are no columns. Give it a column of texts.")
         rows = sheet.read()

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 import senti_tf
+from senti_tf.inference.result import Result
 from tests.reports.browsing import MARKUP, open_report, shown
 
 
@@ -41,6 +42,7 @@ def test_the_findings_and_each_kind_of_error(browser, model, tmp_path):
         ("a day", "neutral"),
     ]
     frame = pd.DataFrame(rows, columns=["text", "verdict"])
+    model.manifest.metrics = {"validation": {"macro_f1": 0.75}, "test": {}}
     senti_tf.evaluate(frame, model, label_column="verdict", report=tmp_path / "r.html")
 
     open_report(browser, tmp_path / "r.html", plots=2)
@@ -49,9 +51,14 @@ def test_the_findings_and_each_kind_of_error(browser, model, tmp_path):
         "The model is right on 1 of 72 rows (1.4%).",
         'The majority baseline reads no text and always answers "positive", the commonest gold '
         "label. It is right on 55.6%. The model does not beat it.",
+        "For reference, the model had a macro-F1 of 0.75 on rows that were held out from its "
+        "training. Here it has 0.02 (0.00 to 0.05), which is lower: your texts are harder for it, "
+        "or your labels mean something else.",
         'The commonest error is to answer "neutral" where the gold label is "positive": '
         "40 of 71 errors (56%).",
     ]
+    assert "--labels can map them" in shown(browser, "#next")[0]
+    assert shown(browser, "#next code")[0].startswith("senti-tf train --init_from=MODEL ")
     assert shown(browser, "#errors h3") == [
         "Gold positive, answered neutral",
         "Gold negative, answered positive",
@@ -63,10 +70,25 @@ def test_the_findings_and_each_kind_of_error(browser, model, tmp_path):
     assert "bad" in cut[55:66]
 
 
+def test_members_rows_and_the_texts_own_spacing(browser, model, saved, tmp_path, monkeypatch):
+    model.members, model.vote_shares = ("cnn", "bayes"), {"cnn": 0.996, "bayes": 0.004}
+    model.explain = lambda texts, _: [[(word, 0.1) for word in ("جيد", "!", "good")]]
+    monkeypatch.setattr(Result, "columns", lambda _: {"language": ["ar"]})
+    source = saved("posts.csv", 'text,label\n"bad\n\nday",negative\nجيد! good,negative\n')
+    senti_tf.evaluate(source, model, report=tmp_path / "r.html")
+
+    open_report(browser, tmp_path / "r.html", plots=2)
+    cnn, bayes = shown(browser, "#members li")
+    assert cnn.startswith("cnn (weight 100%) is a network") and "topic" not in cnn
+    assert bayes.startswith("bayes (weight <1%) ") and bayes.endswith("It ignores the topic.")
+    assert shown(browser, "#errors footer")[0].startswith("Row 3:")
+    assert shown(browser, "#errors .words:dir(rtl):lang(ar)") == ["جيد! good"]
+
+
 def test_a_report_without_errors(browser, model, tmp_path):
     senti_tf.evaluate(["good", "bad"], model, labels=["pos", "neg"], report=tmp_path / "r.html")
     open_report(browser, tmp_path / "r.html", plots=2)
-    assert len(shown(browser, "#findings li")) == 2
+    assert len(shown(browser, "#findings li")) == 3
     assert "The model made none." in shown(browser, "p")
 
 

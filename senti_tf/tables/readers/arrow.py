@@ -7,6 +7,7 @@ import pyarrow as pa
 from senti_tf.errors import UserError
 from senti_tf.tables.readers.source import Source
 from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet, unique_names
+from senti_tf.tables.spreadsheet_rows import same_rows
 
 _BATCH_BYTES = 8 << 20
 _PARQUET_ROWS = 128  # at a time, since nothing tells how large its cells are once unpacked
@@ -29,7 +30,7 @@ def arrow_sheet(schema: pa.Schema, read: Callable[[], Iterable[pa.RecordBatch]])
             )
             line += len(table)
 
-    return Sheet(_flattened(plain.empty_table()).schema, numbered)
+    return Sheet(_flattened(plain.empty_table()).schema, numbered, spreadsheet_rows=same_rows)
 
 
 def open_parquet(source: Source) -> Sheet:

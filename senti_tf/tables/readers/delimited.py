@@ -14,6 +14,7 @@ from senti_tf.tables.readers.dialect import Record
 from senti_tf.tables.readers.layout import Layout, find_layout
 from senti_tf.tables.results import PREFIX, find_results
 from senti_tf.tables.rows import Rows, Sheet, numbered_names, text_schema
+from senti_tf.tables.spreadsheet_rows import delimited_rows
 
 _BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
 
@@ -45,7 +46,14 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
         is_delimited=True,
         is_semeval=layout.is_semeval,
         has_byte_order_mark=has_mark,
+        spreadsheet_rows=lambda lines: delimited_rows(read(), _breaks_above(file, layout), lines),
     )
+
+
+def _breaks_above(file: TextFile, layout: Layout) -> int:
+    """The line breaks inside the cells of the header, and of any titles over it."""
+    above = [f"{line}\n" for line in file.head.split("\n")[: layout.first_line - 1]]
+    return len(above) - len(list(layout.dialect.records("".join(above))))
 
 
 def _read_lines(file: TextFile) -> Iterator[Rows]:

@@ -18,6 +18,7 @@ from senti_tf.tables.readers.header import SAMPLE_ROWS, find_header, find_named_
 from senti_tf.tables.readers.source import Source
 from senti_tf.tables.records import Shape
 from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet, numbered_names, unique_names
+from senti_tf.tables.spreadsheet_rows import same_rows
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,8 @@ def open_xlsx(source: Source, options: ReadOptions) -> Sheet:
         for batch in batches():
             yield Rows(shape.table(list(batch.values())).rename_columns(names), list(batch))
 
-    return Sheet(shape.table([]).rename_columns(names).schema, read, count, bool(found))
+    schema = shape.table([]).rename_columns(names).schema
+    return Sheet(schema, read, count, bool(found), spreadsheet_rows=same_rows)
 
 
 @contextlib.contextmanager
