@@ -56,6 +56,6 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         )
         for voter in result.model.voters:
             print(printable(f"{voter.name} (weight {voter.weight}) {voter.description}"))
-        print(f"\n{result.next_step()}")
+        print("\nNext step: {}\n  {}".format(*result.next_step()).rstrip())
     if flags.report:
         logger.info("Wrote %s.", flags.report)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from senti_tf.inference.manifest import BUNDLED, bundled_root
 from senti_tf.reports.members import Voter, voters
@@ -18,7 +18,7 @@ _WIDE_INTERVAL = 0.2  # as wide as the gap between a poor model and a good one
 class Background:
     """What is known of a model before it meets the user's rows."""
 
-    name: str  # for --init_from
+    name: str  # as a flag takes it
     classes: list[str]
     voters: list[Voter]
     macro_f1: dict[str, float]  # on its validation rows and on each test file
@@ -36,6 +36,11 @@ class Background:
         )
 
 
+class NextStep(NamedTuple):
+    advice: str
+    command: str = ""
+
+
 def reference(
     model: Background,
     gold_classes: int,
@@ -43,20 +48,19 @@ def reference(
     interval: tuple[float, float],
     expected_accuracy: float,
 ) -> str:
+    """The stored scores are over all the model's classes, so they are no guide to fewer."""
     if gold_classes < len(model.classes) or not model.macro_f1:
-        why = f" over {len(model.classes)} classes, and these rows have {gold_classes}"
-        stored = f"The model's own test scores are{why}." if model.macro_f1 else ""
         return (
-            f"{stored} For reference, its probabilities expect it to be right on "
-            f"{expected_accuracy:.0%} of these rows. Much less than that means that your texts or "
-            "labels differ from those it learnt from."
-        ).lstrip()
+            "For reference, the model's own probabilities expect it to be right on "
+            f"{expected_accuracy:.0%} of these rows. If it does much worse, your texts or labels "
+            "differ from those that it learnt from."
+        )
     least, most = min(model.macro_f1.values()), max(model.macro_f1.values())
     usual = " to ".join(dict.fromkeys([f"{least:.2f}", f"{most:.2f}"]))
     if interval[1] < least:
-        verdict = "which is lower: your texts are harder for it, or your labels mean something else"
+        verdict = "which is lower. Harder texts, a rare class or other labelling rules can do that"
     elif interval[0] > most:
-        verdict = "which is higher"
+        verdict = "which is higher. If the model learnt from these rows, that flatters it"
     else:
         verdict = "which is not clearly different"
     return (
@@ -67,20 +71,22 @@ def reference(
 
 def next_step(
     model: Background, rows: int, errors: int, beats_baseline: bool, interval: tuple[float, float]
-) -> str:
+) -> NextStep:
     """`interval` is that of the share of rows that are right."""
     low, high = interval
     if high - low > _WIDE_INTERVAL:
-        return (
-            f"Next, label more rows. With {rows:,}, the true accuracy could be anywhere from "
+        return NextStep(
+            f"Label more rows. With {rows:,}, the true accuracy could be anywhere from "
             f"{low:.0%} to {high:.0%}. Four times as many rows would about halve that range."
         )
     if not errors:
-        return "Next, use the model: senti-tf predict FILE --output=scored.csv"
-    first = "read the report's examples of errors, since some may be mislabelled"
+        return NextStep(
+            "Use the model on your unlabelled texts:", f"senti-tf predict FILE --model={model.name}"
+        )
+    first = "Read the errors that --report quotes, since some of those rows may be mislabelled."
     if not beats_baseline:
-        first = "check that your labels mean what the model's do; --labels can map them"
-    return (
-        f"Next, {first}. To do better, fine-tune on your rows, with the same column and label "
-        f"flags: senti-tf train --init_from={model.name} --train=FILE --run_dir=runs/mine"
+        first = "Check that your labels mean what the model's do; --labels can map them."
+    return NextStep(
+        f"{first} To do better, fine-tune on your file, with the same column and label flags:",
+        f"senti-tf train --init_from={model.name} --train=FILE --run_dir=runs/mine",
     )

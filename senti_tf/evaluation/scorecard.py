@@ -70,7 +70,7 @@ class Scorecard:
             *self._commonest_error(),
         ]
 
-    def next_step(self) -> str:
+    def next_step(self) -> advice.NextStep:
         rows, right = len(self.gold), int(self.confusion.trace())
         # Wilson's interval, since resampling a few rows that are all right shows no doubt at all.
         low, high = map(float, metrics.share_interval(right, rows))

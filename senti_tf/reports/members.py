@@ -44,8 +44,8 @@ def how_the_vote_works(model: Predictor) -> str:
             f"This model has one member, which {_DESCRIPTIONS.get(model.members[0], _REGISTERED)}"
         )
     is_calibrated = model.manifest.config["vote_objective"] == "log_loss"
-    adjusted = ", adjusted so that 80% means right about 8 times in 10" if is_calibrated else ""
+    scaled = ", and scaled the mean so that 80% was right about 8 times in 10"
     return (
-        f"The answer is a weighted mean of {len(model.members)} members' votes{adjusted}. "
-        "Training chose the weights."
+        f"The answer is a weighted mean of {len(model.members)} members' votes. "
+        f"Training chose the weights{scaled if is_calibrated else ''}."
     )

@@ -25,15 +25,15 @@ def test_a_score_over_fewer_classes_is_not_set_beside_the_stored_ones():
 @pytest.mark.parametrize(
     ("copies", "labels", "step"),
     [
-        (1, ["pos", "neg", "neg"], "label more rows. With 3, "),
-        (50, ["pos", "neg", "neg"], "use the model"),
-        (50, ["pos", "neg", "pos"], "check that your labels"),
-        (50, ["pos", "neg", "neutral"], "examples of errors"),
+        (1, ["pos", "neg", "neg"], "Label more rows. With 3, "),
+        (50, ["pos", "neg", "neg"], "Use the model"),
+        (50, ["pos", "neg", "pos"], "Check that your labels"),
+        (50, ["pos", "neg", "neutral"], "Read the errors"),
     ],
 )
 def test_the_next_step(model, copies, labels, step):
     result = senti_tf.evaluate(["good", "bad", "bad"] * copies, model, labels=labels * copies)
-    assert step in result.next_step()
+    assert step in result.next_step().advice
 
 
 def test_a_bundled_model_goes_by_its_name_and_its_stored_scores(fast_model):

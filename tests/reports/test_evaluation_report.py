@@ -52,8 +52,8 @@ def test_the_findings_and_each_kind_of_error(browser, model, tmp_path):
         'The majority baseline reads no text and always answers "positive", the commonest gold '
         "label. It is right on 55.6%. The model does not beat it.",
         "For reference, the model had a macro-F1 of 0.75 on rows that were held out from its "
-        "training. Here it has 0.02 (0.00 to 0.05), which is lower: your texts are harder for it, "
-        "or your labels mean something else.",
+        "training. Here it has 0.02 (0.00 to 0.05), which is lower. Harder texts, a rare class or "
+        "other labelling rules can do that.",
         'The commonest error is to answer "neutral" where the gold label is "positive": '
         "40 of 71 errors (56%).",
     ]

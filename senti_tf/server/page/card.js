@@ -91,7 +91,7 @@ function showWords(paragraph, readout, pieces) {
   });
 }
 
-/** The first card also says what the members are. */
+/** The first card also says what the colours and the members are. */
 export function card(answer, model, isFirst) {
   const [section, part] = fromTemplate(answer.withheld ? "withheld" : "answer");
   part(".about").append(...about(answer), ":");
@@ -108,10 +108,11 @@ export function card(answer, model, isFirst) {
   );
   part(".vote p").textContent = model.vote;
   part(".vote ul").append(...model.voters.map(voterItem));
-  if (!isFirst) part(".vote").remove();
   part(".measure").textContent = model.has_score ? "the score" : `the chance of ${answer.label}`;
   part(".words").lang = answer.language;
   showWords(part(".words"), part(".effect"), answer.pieces);
+  part(".vote").hidden = !isFirst;
+  part(".key").hidden = !isFirst && model.has_score;
   return section;
 }
 
