@@ -34,7 +34,14 @@ GROUPS = {
         "reports",
         "themes",
     ],
-    "deploy": ["server_load", "batch_sizes", "bulk_million", "killed_worker", "memory"],
+    "deploy": [
+        "server_load",
+        "server_memory",
+        "batch_sizes",
+        "bulk_million",
+        "killed_worker",
+        "memory",
+    ],
 }
 _SECTIONS = [section for group in GROUPS.values() for section in group]
 _logger = logging.getLogger(__name__)

@@ -36,7 +36,7 @@ def measure(bench: Bench) -> list[Row]:
     scores = bench.model("fast").predict(texts, any_language=True).scores
     assert scores is not None
     rows = []
-    with _server() as url:
+    with server() as (url, _):
         for size, clients, duration in [(1, 32, 10), (BATCH_SIZE, 1, 5), (BATCH_SIZE, 4, 5)]:
             cases = [
                 (orjson.dumps({"instances": batch}), scores[index * size : (index + 1) * size])
@@ -61,13 +61,14 @@ def measure(bench: Bench) -> list[Row]:
 
 
 @contextlib.contextmanager
-def _server() -> Iterator[str]:
+def server() -> Iterator[tuple[str, int]]:
+    """Gives the URL to predict at, and the id of the process."""
     command = [str(SENTI_TF), "serve", "--model=fast", "--host=127.0.0.1", "--port=0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             for line in process.stderr or []:
                 if announced := re.search(r"http://127\.0\.0\.1:\S+:predict", line):
-                    yield announced[0]
+                    yield announced[0], process.pid
                     return
             raise RuntimeError(f"{command} did not start.")
         finally:

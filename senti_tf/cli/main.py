@@ -96,6 +96,8 @@ def _exit_codes() -> Iterator[None]:
         _fail(str(error), 2)
     except ModelRejectedError as error:
         _fail(str(error), 1)
+    except ModuleNotFoundError as error:  # as in the small install, which only predicts and serves
+        _fail(f"This needs {error.name}, which is not installed. In a clone, run: pip install .", 2)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

@@ -23,7 +23,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         ("port", 0, 65535, "The port to listen on; 0 picks a free one."),
         ("max_batch_size", 1, None, "The most texts in one request."),
         ("max_body_bytes", 1, None, "The largest request body."),
-        ("max_queued_bytes", 1, None, "With this much waiting, a request gets 503."),
+        ("max_queued_bytes", 1, None, "A request that would take the queue past this gets 503."),
         ("timeout", 1, None, "The seconds after which a stalled or idle client is dropped."),
     ]:
         absl_flags.DEFINE_integer(name, getattr(ServerConfig, name), meaning, least, most, flags)

@@ -66,7 +66,7 @@ async def listening(model: Predictor, config: ServerConfig) -> AsyncIterator[yar
         keepalive_timeout=config.timeout,
         # A refused body is discarded as it comes, since most clients send it all before they read.
         lingering_time=config.timeout,
-        read_bufsize=2**14,  # the less, the less a refused client costs
+        read_bufsize=2**14,  # what a compressed body may unpack to before it is counted
         handler_cancellation=True,  # when the client leaves
     )
     await runner.setup()
