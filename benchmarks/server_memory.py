@@ -15,7 +15,7 @@ _CLIENTS = 100
 _BODY = orjson.dumps({"instances": ["The parcel came late again. " * 142] * 1000})
 
 
-def measure(_: Bench) -> list[Row]:
+def measure(bench: Bench) -> list[Row]:
     with server() as (url, process_id):
         process = psutil.Process(process_id)
         _, alone = asyncio.run(_burst(url, process, 1))
