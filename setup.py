@@ -32,7 +32,7 @@ setup(
     install_requires=[
         "absl-py>=2",
         "backports.zstd>=1",
-        "charset-normalizer>=3",
+        "chardet>=7.8",
         "emoji>=2",
         "filelock>=3.13",
         "gensim>=4.4",
@@ -45,6 +45,7 @@ setup(
         "openpyxl>=3.1",
         "pandas>=2.2",
         "pyarrow>=20,<27",  # Beam's limit
+        "python-calamine>=0.12",
         "python-dateutil>=2.9",
         "requests>=2.31",
         "rich>=14",

@@ -7,7 +7,7 @@ from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 FORMATS = ("jsonl", "csv", "tsv", "parquet")
 DEAD_LETTERS = ".dead_letters"
-NO_TEXT = "the row has no text"
+EMPTY_ROW = "the row has no text"
 
 
 @dataclasses.dataclass(frozen=True)

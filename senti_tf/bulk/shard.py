@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 import numpy as np
+import pyarrow.compute as pc
 from apache_beam.io.filesystem import CompressionTypes
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import PipelineOptions
 
-from senti_tf.bulk.job import NO_TEXT, BulkJob, Receipt, Shard
+from senti_tf.bulk.job import EMPTY_ROW, BulkJob, Receipt, Shard
 from senti_tf.bulk.worker_model import worker_model
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import score_batch, settle_topics
@@ -25,7 +26,7 @@ from senti_tf.tables.readers.formats import open_sheet
 from senti_tf.tables.readers.source import Source
 from senti_tf.tables.rows import BadRow
 from senti_tf.tables.scored import ScoredBatch
-from senti_tf.tables.table import Batch, Table
+from senti_tf.tables.table import NO_TEXT, Batch, Table
 from senti_tf.tables.writers.formats import write_batches
 
 if TYPE_CHECKING:
@@ -97,9 +98,10 @@ class _Scorer:
             yield score_batch(model, table.empty_batch(), self._job.topics)
 
     def _with_text(self, batch: Batch) -> Batch:
-        if not batch.texts.null_count:
+        """A placeholder, a notice or a question left blank is no fault, and so its row stays."""
+        if batch.reasons is None or batch.questions is not None or not batch.texts.null_count:
             return batch
-        has_text = batch.texts.is_valid().to_numpy(zero_copy_only=False)
+        has_text = np.asarray(pc.not_equal(batch.reasons, NO_TEXT).fill_null(True))
         empty = batch.take(np.flatnonzero(~has_text))
         if empty.json_lines is None:
             records = [as_json(row) for row in empty.cells.to_pylist()]
@@ -107,7 +109,7 @@ class _Scorer:
             records = empty.json_lines.to_pylist()
         for line, record in zip(empty.lines, records, strict=True):
             if line not in self._bad_lines:  # a line over the limit is read as a blank one
-                self._reject(BadRow(line, NO_TEXT, record))
+                self._reject(BadRow(line, EMPTY_ROW, record))
         return batch.take(np.flatnonzero(has_text))
 
     def _reject(self, row: BadRow) -> None:

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import apache_beam as beam
 
-from senti_tf.bulk.job import NO_TEXT
+from senti_tf.bulk.job import EMPTY_ROW
 from senti_tf.bulk.worker_model import worker_model
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import score_batch, settle_topics
 from senti_tf.tables import names
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.records import Shape
-from senti_tf.tables.table import Table, open_table
+from senti_tf.tables.table import NO_TEXT, Table, open_table
 
 _Row = dict[str, Any]
 _Outcome = tuple[bool, _Row]  # (True, a scored row) or (False, a dead letter)
@@ -90,20 +90,20 @@ def _score(
         copies = len(topics) or 1
         for batch in table:
             scored = score_batch(model, batch, topics)
-            has_text = scored.batch.texts.is_valid().to_pylist()
+            reasons = scored.batch.reasons.to_pylist() if scored.batch.reasons else []
             for index, added in enumerate(scored.added().to_pylist()):
                 row = rows[scored.batch.lines[index] - 1]
-                if has_text[index]:
+                if reasons[index] != NO_TEXT:
                     yield True, {**row, **added}
                 elif index % copies == 0:
-                    yield _dead(row, NO_TEXT)
+                    yield _dead(row, EMPTY_ROW)
 
 
 def _as_table(rows: Sequence[Mapping[str, Any]], options: ReadOptions) -> Table:
     cells = Shape().add(rows).table(rows)
     ranks = {name: rank for name in cells.column_names if (rank := names.rank(name, names.TEXT))}
     if not (text_column := options.text_column or min(ranks, key=ranks.__getitem__, default=None)):
-        raise UserError(f"{NO_TEXT} under a usual name; set text_column")
+        raise UserError(f"{EMPTY_ROW} under a usual name; set text_column")
     return open_table(cells, dataclasses.replace(options, text_column=text_column))
 
 

@@ -1,6 +1,6 @@
 """Flags that several commands share."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from absl import flags as absl_flags
 
@@ -8,14 +8,21 @@ from senti_tf.tables.options import ReadOptions
 
 LABEL_FLAGS = ("label_column", "labels", "distant_labels")
 _READ_FLAGS = {
-    "text_column": "The column of texts, by name or 1-based number. Found by itself if left out.",
+    "text_column": "The column of texts, by name or 1-based number. Found by itself if left out. "
+    "Repeat it to score several columns.",
     "label_column": "The column of labels, by name or number.",
     "topic_column": 'The column of topics, by name or number; "none" ignores topics.',
-    "labels": "What the file's labels mean, as in 0:negative,4:positive; stars for 1 to 5.",
+    "labels": "What the file's labels mean, as in 0:negative,4:positive; stars for 1 to 5; "
+    "nps for 0 to 10.",
     "distant_labels": "What the labels of the --distant file mean.",
-    "encoding": "The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.",
+    "encoding": "The file's encoding, such as cp1251. Found by itself if left out.",
     "header": "Whether the first row names the columns. Found by itself if left out.",
-    "records": 'The list that holds the rows of a JSON file, such as data.posts; "." is the top.',
+    "records": "The sheet of a workbook, or the list of rows in a JSON file, such as data.posts; "
+    '"." is the top.',
+}
+_KINDS: dict[str, Callable[..., object]] = {
+    "header": absl_flags.DEFINE_bool,
+    "text_column": absl_flags.DEFINE_multi_string,
 }
 
 
@@ -25,12 +32,14 @@ def define_read_flags(
     """`without` names those that the command has no use for, so that it refuses them."""
     for name, description in _READ_FLAGS.items():
         if name not in without:
-            define = absl_flags.DEFINE_bool if name == "header" else absl_flags.DEFINE_string
+            define = _KINDS.get(name, absl_flags.DEFINE_string)
             define(name, None, description, flag_values=flags)
 
 
 def read_options(flags: absl_flags.FlagValues) -> ReadOptions:
     given = {name: flags[name].value for name in _READ_FLAGS if name in flags}
+    columns = tuple(filter(None, given.get("text_column") or ()))
+    given["text_column"] = columns if len(columns) > 1 else "".join(columns)
     return ReadOptions(**{name: value for name, value in given.items() if value != ""})
 
 

@@ -70,7 +70,21 @@ def run_command(module: ModuleType, argv: Sequence[str]) -> None:
             _, *arguments = flags(["senti-tf", *own])
         except (absl_flags.Error, UnicodeError) as error:
             raise UserError(f"{str(error).rstrip('.')}. See --help.") from None
+        _refuse_repeats(flags, own)
         module.run(flags, [*arguments, *argv[len(own) + 1 :]])
+
+
+def _refuse_repeats(flags: absl_flags.FlagValues, argv: Sequence[str]) -> None:
+    """absl would keep the last value in silence. That suits only a flag file's, as a default."""
+    names = [word.lstrip("-").partition("=")[0] for word in argv if word.startswith("-")]
+    for name in names:
+        if name not in flags or flags[name].present < 2:
+            continue
+        if flags[name].boolean and f"no{name}" in names:
+            raise UserError(f"Found both --{name} and --no{name}. Leave one out.")
+        takes_one = not (flags[name].boolean or flags[name].flag_type().startswith("multi "))
+        if takes_one and names.count(name) > 1:
+            raise UserError(f"--{name} is given {names.count(name)} times. It takes one value.")
 
 
 def _help(module: ModuleType, flags: absl_flags.FlagValues) -> str:

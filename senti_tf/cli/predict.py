@@ -3,8 +3,9 @@
   senti-tf predict --text="Best day ever" --text="Stuck in traffic again"
   senti-tf predict posts.csv --output=scored.csv
   senti-tf predict posts.csv --topic=app --topic=delivery --format=jsonl
+  senti-tf predict survey.xlsx --text_column=pros --text_column=cons
 
-FILE is CSV, TSV, JSON, Parquet, xlsx, a chat log or plain lines, compressed or not; "-" is stdin.
+FILE is CSV, TSV, JSON, Parquet, a workbook, a chat log, subtitles or plain lines; "-" is stdin.
 Each row gains sentiment, score, p_<class>, known, truncated and other_language.
 """
 
@@ -13,6 +14,7 @@ from __future__ import annotations
 import contextlib
 import logging
 import sys
+from collections import Counter
 from collections.abc import Generator, Iterable
 from typing import TYPE_CHECKING
 
@@ -131,7 +133,8 @@ class _Tally:
 
     def __init__(self, copies: int) -> None:
         self._copies = copies  # of each input row
-        self.rows = self._no_text = self._withheld = self._truncated = self._little_known = 0
+        self.rows = self._withheld = self._truncated = self._little_known = 0
+        self._left_out: Counter[str] = Counter()
 
     def watch(
         self, batches: Iterable[ScoredBatch], total: int | None, quiet: bool
@@ -144,7 +147,7 @@ class _Tally:
         with tqdm(total=total, unit=" rows", unit_scale=True, disable=quiet or None) as bar:
             for scored in batches:
                 self.rows += len(scored)
-                self._no_text += scored.batch.texts.null_count
+                self._left_out += scored.batch.left_out()
                 self._withheld += scored.withheld()
                 self._truncated += pc.sum(scored.results["truncated"], min_count=0).as_py()
                 little_known = pc.less(scored.results["known"], LITTLE_KNOWN)
@@ -156,7 +159,7 @@ class _Tally:
         if not self.rows:
             logger.warning("%s: there are no rows to score.", name)
         remarks = {
-            "no text, and so empty results": self._no_text,
+            **{f"{reason}, and so empty results": n for reason, n in self._left_out.items()},
             _WITHHELD: self._withheld,
             "a text too long to read whole (see truncated)": self._truncated,
             "mostly words that the model does not know (see known)": self._little_known,

@@ -45,7 +45,7 @@ class LabelledSource:
         self.first_lines: dict[str, int] = {}  # by class
         mapping = labels.parse_mapping(table.options.labels)
         named, self.mapped_classes = set(mapping), set(mapping.values())
-        if partly_labelled:
+        if partly_labelled or table.scale:  # People may write without rating.
             mapping.setdefault("", labels.SKIP)
         self._label_column = table.require_label_column()
         table.log_columns(with_label=True)
@@ -54,16 +54,21 @@ class LabelledSource:
         normalised: Counter[str] = Counter()
         for spelling, count in spellings.items():
             normalised[labels.normalise(spelling)] += count
-        if table.options.labels and not named & {"", *normalised}:
+        if table.options.labels and not table.scale and not named & {"", *normalised}:
             logger.warning("%s: --labels names none of this file's labels.", self.name)
         classes = labels.class_names(normalised, mapping)
         self._classes: dict[str, str] = {}  # by spelling
         for spelling, line in first_lines.items():
             label = labels.normalise(spelling)
             name = classes[label]
+            if table.scale and label and label not in mapping:
+                raise UserError(
+                    f'{self.name}:{line}: "{spelling:.80}" in column "{self._label_column}" is not '
+                    f"on the scale of --labels={table.scale}. Mend it, choose another "
+                    "--label_column, or say what the labels mean, as in --labels=0:neg,4:pos."
+                )
             if name is None:
-                known = [key for key in mapping if not key.endswith(("star", "stars"))] or mapping
-                raise labels.unknown_label(f"{self.name}:{line}", label, known)
+                raise labels.unknown_label(f"{self.name}:{line}", label, mapping)
             if not name:
                 raise UserError(
                     f"{self.name}:{line}: this row has no label. Give it one, or leave such rows "
@@ -116,8 +121,7 @@ class LabelledSource:
                 )
             for label in itertools.islice(counts, len(first_lines), None):
                 first_lines[label] = lines[written.index(label)]
-            if batch.texts.null_count:
-                self.dropped["no text"] += batch.texts.null_count
+            self.dropped += batch.left_out()
         return counts, first_lines
 
 

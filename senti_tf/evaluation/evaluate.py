@@ -42,7 +42,8 @@ def evaluate(
     """Scores `model` on labelled data. Data with two classes is scored between those two.
 
     data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
-    labels: the texts' gold labels or, for the others, what theirs mean: {0: "negative", ...}.
+    labels: the texts' gold labels or, for the others, what theirs mean: {0: "negative", ...},
+        "stars" or "nps".
     topics: one for each of the texts.
     any_language: also scores the rows in a language that the model has not learnt.
     report: an HTML file to write.
@@ -128,7 +129,7 @@ def _notes(
         )
     if absent := [name for name in classes if name not in source.counts]:
         yield f"No gold label is {' or '.join(absent)}; recall is the mean over the other classes."
-    for reason, count in source.dropped.items():
+    for reason, count in (source.table.skipped + source.dropped).items():
         yield f"Left out {count:,} row(s): {reason}."
     if withheld:
         yield f"Left out {withheld:,} row(s): in another language. --any_language would score them."

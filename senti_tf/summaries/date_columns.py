@@ -1,44 +1,114 @@
 """Finds the column that says when each row was written."""
 
+import itertools
 import re
 from collections.abc import Sequence
+from datetime import timedelta
+from typing import TypeVar
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.dates import read_date
+from senti_tf.summaries.dates import read_date, why_unreadable
 from senti_tf.tables import names
 from senti_tf.tables.cells import as_strings
 from senti_tf.tables.table import Table
+from senti_tf.tables.values import is_filled
 
-_DATE_NAME = re.compile(r".*(date|time|created|posted|published|sent|received|when).*|ts")
-_YEAR_AMONG_MORE = re.compile(r"(19|20)\d\d[^\d.,]|[^\d](19|20)\d\d\b")
-# The dates of something else than the writing of this row, and other spellings of that one.
-_ASIDE = re.compile(
-    r"updated|modified|edit(ed|h|c)|indexed|retrieved|scraped|fetched|unixtime"
-    r"|user|author|account|retweeted|quoted|reblog|parent|root|embed"
+_T = TypeVar("_T")
+
+_SAMPLE_ROWS = 100
+# These two are matched against a name's words, so that "candidate" and "date_id" are no dates.
+_DATE_NAME = re.compile(
+    r"(.* )?((unix|review|post|pub|tweet|creat(ed?|ion)|start|end|order)*"
+    r"(date|time|datetime|timestamp)|(created|posted|published|submitted|sent|received)(at|on)?"
+    r"|at|ts|dt|when|day|epoch|datum|fecha)( (utc|gmt|local|unix\w*|epoch|ms|s|iso|\d))*"
+    r"|(date|timestamp) (of .*|\w+ed)"
 )
+_OTHER_EVENT = re.compile(
+    r"\b(repl(?=y|ie)|(?:owner|developer|business|host|seller|management|company)|edit|updat|modif|index|retriev|scrap|crawl"
+    r"|fetch|collect|export|download|extract|ingest|import|load|delet|expir|birth|dob\b|join"
+    r"|user|author|account|retweet|quot|reblog|parent|root|embed)"
+)
+_YEAR_AMONG_MORE = re.compile(r"(19|20)\d\d[^\d.,]|[^\d.](19|20)\d\d\b|\d\d\.\d\d\.(19|20)\d\d")
+_NAME_ONE = "as in --by=COLUMN:week."
 
 
 def find_dates(table: Table) -> str:
-    """The table's one column of dates. Raises UserError if it has none, or several."""
-    found = date_columns(table, [name for name in table.schema.names if name != table.text_column])
-    own = [name for name in found if not _ASIDE.search(names.plain(name))] or list(found)
-    if len({found[name] for name in own}) == 1:  # Columns that agree are no choice.
-        return own[0]
-    problem = "several columns hold dates" if own else "found no dates in the columns"
-    raise UserError(
-        f"{table.name}: {problem} ({', '.join((own or table.schema.names)[:50])}). "
-        "Name one with its period, as in --by=COLUMN:week."
-    )
+    """The column that dates the texts. Raises UserError, with the cause, unless that is clear."""
+    samples = _samples(table, [n for n in table.schema.names if n not in table.text_columns])
+    dated = [name for name in samples if _holds_dates(name, samples[name])]
+    own = [name for name in samples if not _other_events(name, table.text_column)]
+    found = _nearest([name for name in own if name in dated], table.text_column)
+    for name in filter(_is_date_name, own):
+        # No other column stands in for one that is plainly the date.
+        is_needed = not found or "date" in _words(name).split()
+        unread = (v for v in samples[name] if is_filled(v) and not any(read_date(v)))
+        if is_needed and name not in dated and (value := next(unread, None)):
+            raise UserError(
+                f'{table.name}: cannot read "{value:.80}" in column "{name}" as a date. '
+                f"{why_unreadable(value)} Or name another column, {_NAME_ONE}"
+            )
+    if found and all(_agree(samples[found[0]], samples[name]) for name in found):
+        return max(found, key=lambda name: len(set(samples[name])))  # the finest
+    if found:
+        problem = "several columns hold dates"
+    elif dated:
+        problem = "found only the dates of something else, such as a reply, an edit or a crawl"
+    else:
+        problem = "found no dates in the columns"
+    listed = ", ".join((found or dated or table.schema.names)[:50])
+    raise UserError(f"{table.name}: {problem} ({listed}). Name one with its period, {_NAME_ONE}")
 
 
-def date_columns(table: Table, among: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    """Those of `among` that hold dates, with their first values."""
-    head, found = next(iter(table), table.empty_batch()).cells, {}
-    for name in among:
-        values = tuple(filter(None, as_strings(head[name])))
-        # A count such as 45356 or a version such as 4.2.10 is a date only if its column says so.
-        is_named = names.is_named(names.path(name)[-1], _DATE_NAME)
-        likely = [value for value in values[:50] if is_named or _YEAR_AMONG_MORE.search(value)]
-        if sum(any(read_date(value)) for value in likely) > len(values[:50]) / 2:
-            found[name] = values
-    return found
+def date_columns(table: Table, among: Sequence[str]) -> list[str]:
+    """Those of `among` that hold dates."""
+    return [name for name, cells in _samples(table, among).items() if _holds_dates(name, cells)]
+
+
+def _samples(table: Table, among: Sequence[str]) -> dict[str, list[str]]:
+    head = next(iter(table), table.empty_batch()).cells
+    return {name: as_strings(head[name]) for name in among}
+
+
+def _holds_dates(name: str, cells: list[str]) -> bool:
+    values = list(filter(is_filled, _spread(list(filter(None, cells)))))
+    # A count such as 45356 or a version such as 4.2.10 is a date only if its column says so.
+    likely = values if _is_date_name(name) else filter(_YEAR_AMONG_MORE.search, values)
+    return sum(any(read_date(value)) for value in likely) > len(values) / 2
+
+
+def _agree(first: list[str], second: list[str]) -> bool:
+    """Whether two columns are less than a day apart in every row, as two time zones are."""
+    for pair in _spread([pair for pair in zip(first, second, strict=True) if len(set(pair)) > 1]):
+        ours, theirs = (filter(None, read_date(value, "hour")) for value in pair)
+        gaps = [abs(a - b) for a, b in itertools.product(ours, theirs)]
+        if not gaps or min(gaps) >= timedelta(days=1):
+            return False
+    return True
+
+
+def _nearest(columns: list[str], text_column: str) -> list[str]:
+    """Of nested columns, those in the innermost object that also holds the text."""
+    text_path = names.path(text_column)
+    for depth in reversed(range(len(text_path))):
+        if beside := [name for name in columns if names.path(name)[:-1] == text_path[:depth]]:
+            return beside
+    return columns
+
+
+def _other_events(name: str, text_column: str) -> set[str]:
+    """A reply's date is the right one where the texts are the replies."""
+    events, own = (set(_OTHER_EVENT.findall(_words(column))) for column in (name, text_column))
+    return events - own
+
+
+def _is_date_name(name: str) -> bool:
+    return bool(_DATE_NAME.fullmatch(_words(name)[-200:]))
+
+
+def _words(name: str) -> str:
+    """repliedAt and replied_at both give "replied at"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _spread(values: list[_T]) -> list[_T]:
+    return values[:: len(values) // _SAMPLE_ROWS + 1]

@@ -51,6 +51,12 @@ def as_json(value: Any) -> str:
     return _JSON.encode(value)
 
 
+def reopened(objects: pa.Array) -> pa.Array:
+    """Each JSON object without its closing brace, ready for further keys."""
+    is_empty = pc.match_substring_regex(objects, r"\A\{\s*\}")
+    return pc.if_else(is_empty, "{", pc.binary_replace_slice(objects, -1, 2**31, ", "))
+
+
 def without_surrogates(text: str) -> str:
     """JSON escapes and command lines can hold half a character, which UTF-8 cannot."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

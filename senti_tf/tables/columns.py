@@ -22,11 +22,11 @@ class ColumnChooser:
         self._names: list[str] = sample.column_names
         self._is_plain_texts = not has_header or sample.schema == text_schema(["text"])
         self._values = functools.cache(
-            lambda name: list(filter(None, as_strings(sample[name][:_SAMPLE_ROWS])))
+            lambda name: list(filter(values.is_filled, as_strings(sample[name][:_SAMPLE_ROWS])))
         )
 
     def find(self, asked: str | int, flag: str) -> str:
-        """The column of that name in any case, at that 1-based position, or with that last part."""
+        """The column of that name in any case, at that 1-based position, or with that as a part."""
         asked = str(asked)
         for spelling in (str, str.casefold, names.plain):
             matches = [name for name in self._names if spelling(name) == spelling(asked)]
@@ -34,7 +34,8 @@ class ColumnChooser:
                 return matches[0]
         if re.fullmatch(r"[0-9]{1,9}", asked) and 1 <= int(asked) <= len(self._names):
             return self._names[int(asked) - 1]
-        matches = [name for name in self._names if name.casefold().endswith(f".{asked.casefold()}")]
+        part = re.compile(rf"(?i)(\.| - ){re.escape(asked)}$|^{re.escape(asked)} - ")
+        matches = list(filter(part.search, self._names))
         if len(matches) == 1:
             return matches[0]
         raise self.error(f'no column "{asked}"', flag, matches)
@@ -64,9 +65,14 @@ class ColumnChooser:
         are_copies = len({tuple(self._values(name)) for name in best}) == 1
         return self._only(best[:1] if are_copies and self._values(best[0]) else best, "text")
 
-    def label(self, taken: Collection[str | None], are_ratings: bool) -> str | None:
+    def label(self, taken: Collection[str | None], scale: str | None) -> str | None:
         free = [name for name in self._names if name not in taken]
-        candidates = self._named(names.RATING, free) if are_ratings else []
+        if scale:
+            free = self._mostly(lambda v: labels.normalise(v) in labels.NAMED_SCALES[scale], free)
+        candidates = self._named(names.NPS, free) if scale == labels.NPS else []
+        if scale == labels.NPS:  # Under any other name, numbers up to 5 are stars.
+            free = [n for n in free if self._share(lambda v: v[0] > "5" or v[:2] == "10", n)]
+        candidates = candidates or (self._named(names.RATING, free) if scale else [])
         candidates = candidates or self._named(names.LABEL[:2], free)
         candidates = candidates or self._mostly(labels.is_sentiment_word, free)
         candidates = candidates or self._named(names.LABEL[2:], free)

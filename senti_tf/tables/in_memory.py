@@ -15,7 +15,8 @@ def as_source(data: Any, **other_columns: Any) -> TableSource:
     """Takes a path, a DataFrame, a dict of columns, or texts with `other_columns` (or None)."""
     given = {name: values for name, values in other_columns.items() if values is not None}
     is_file = isinstance(data, str | os.PathLike)
-    if not (is_file or isinstance(data, Mapping) or hasattr(type(data), "columns")):
+    is_table = any(hasattr(type(data), name) for name in ("columns", "schema"))
+    if not (is_file or is_table or isinstance(data, Mapping)):
         return _table([("text", data), *given.items()])
     if given:
         name = next(iter(given))
@@ -28,7 +29,7 @@ def as_source(data: Any, **other_columns: Any) -> TableSource:
     if hasattr(type(data), "lazy"):  # polars's
         return data.lazy().collect().to_arrow()
     if not hasattr(data, "items"):
-        return pa.table(data)
+        return data.to_table() if hasattr(type(data), "to_table") else pa.table(data)
     if hasattr(data, "reset_index") and any(data.index.names):
         data = data.reset_index(allow_duplicates=True)  # often the dates
     return _table(data.items())
@@ -52,4 +53,6 @@ def _column(name: str, values: Any) -> pa.Array:
     except (pa.ArrowException, UnicodeError, OverflowError):  # values of mixed types
         import pandas as pd
 
+        if any(getattr(value, "shape", ())[1:] for value in values):
+            raise UserError(f"{name} holds several tables. Join them into one.") from None
         return text_array(pd.Series(values, dtype=object).where(pd.notna, None).tolist())

@@ -11,7 +11,7 @@ from senti_tf.errors import UserError
 SENTIMENTS = ("negative", "neutral", "positive")
 OFF_TOPIC = "off topic"
 SKIP = "skip"  # as a target of --labels
-STARS = "stars"  # as the whole of --labels
+STARS, NPS = "stars", "nps"  # as the whole of --labels
 
 _WORDS = {
     **{spelling: name for name in SENTIMENTS for spelling in (name, name[:3])},
@@ -27,7 +27,8 @@ _RATINGS = {
     for stars, word in enumerate(("one", "two", "three", "four", "five"), 1)
     for spelling in (str(stars), f"{stars} star", f"{stars} stars", word)
 }
-_MISSING = {"nan", "null", "n/a", "#n/a"}
+NAMED_SCALES = {STARS: _RATINGS, NPS: {str(n): SENTIMENTS[(n > 6) + (n > 8)] for n in range(11)}}
+_MISSING = {"na", "nan", "null", "n/a", "#n/a"}
 _INTEGER = re.compile(r"([+-]?\d{1,18})(?:[.,]0+)?(?:e\+0+)?")
 
 
@@ -49,12 +50,12 @@ def is_small_number(label: str) -> bool:
 
 
 def parse_mapping(labels: str | Mapping[str, str] | None) -> dict[str, str]:
-    if labels == STARS:
-        return dict(_RATINGS)
     if isinstance(labels, str):
+        if labels in NAMED_SCALES:
+            return dict(NAMED_SCALES[labels])
         pairs = [pair.rpartition(":")[::2] for pair in labels.split(",") if ":" in pair]
         if len(pairs) <= labels.count(",") or not all(name.strip() for _, name in pairs):
-            raise UserError(f'--labels: cannot read "{labels}". Write it as 0:neg,4:pos or stars.')
+            raise UserError(f'--labels: cannot read "{labels}". Write 0:neg,4:pos, stars or nps.')
     else:
         pairs = list((labels or {}).items())
     mapping: dict[str, str] = {}

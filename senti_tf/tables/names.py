@@ -18,7 +18,8 @@ LABEL = (
     re.compile(r"(?!senti(?!ment)|predicted).*(?:label|sentiment|polarity)|class|target"),
     re.compile(r"category|emotion|annotated.+"),
 )
-RATING = (re.compile(r".*stars?|.*rating|overall"), re.compile(r"(?:review)?score"))
+RATING = (re.compile(r".*stars?|.*rating|overall"), re.compile(r".*(stars|rating|overall|score).*"))
+NPS = (re.compile(r".*(?:nps|promoter).*"), re.compile(r".*(?:recommend|likel).*"))
 TOPIC = (re.compile(r"topic"), re.compile(r"target|entity|aspect"))
 PERSON = re.compile(r"(?:user|full|first|last|display|screen)?name|user|author|sender|from")
 OTHER = re.compile(
@@ -33,7 +34,7 @@ def plain(name: str) -> str:
 
 
 def is_named(name: str, *groups: re.Pattern[str]) -> bool:
-    return len(name) < 64 and any(group.fullmatch(plain(name)) for group in groups)
+    return len(name) < 200 and any(group.fullmatch(plain(name)) for group in groups)
 
 
 def path(name: str) -> list[str]:

@@ -1,10 +1,13 @@
 """What the reader of each format gives, before any column has a role."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 BATCH_ROWS = 8192
 
@@ -19,8 +22,29 @@ class BadRow(NamedTuple):
 OnBadRow: TypeAlias = Callable[[BadRow], None]
 
 
+class RowWise:
+    """For a dataclass whose Arrow fields and `lines` each have a value per row."""
+
+    lines: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def slice(self, start: int, stop: int) -> Self:
+        """Unlike `take`, it copies no cells."""
+        return self._with(self.lines[start:stop], lambda values: values[start:stop])
+
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        indices = pa.array(rows, pa.int64())
+        return self._with([self.lines[row] for row in rows.tolist()], lambda v: v.take(indices))
+
+    def _with(self, lines: Sequence[int], pick: Callable[[pa.Array], pa.Array]) -> Self:
+        picked = {name: pick(v) for name, v in vars(self).items() if hasattr(v, "take")}
+        return type(self)(**vars(self) | picked | {"lines": lines})
+
+
 @dataclasses.dataclass(frozen=True)
-class Rows:
+class Rows(RowWise):
     """Some thousands of consecutive rows."""
 
     cells: pa.Table
@@ -39,6 +63,7 @@ class Sheet:
     is_delimited: bool = False  # then a null cell means that its row ended early
     is_semeval: bool = False
     has_byte_order_mark: bool = False
+    skipped: Counter[str] = dataclasses.field(default_factory=Counter)  # see Table.skipped
     # By line, the row that a spreadsheet shows. Empty for a format that it cannot open.
     spreadsheet_rows: Callable[[Collection[int]], dict[int, int]] = lambda _: {}
 

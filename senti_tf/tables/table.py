@@ -1,39 +1,40 @@
 """The one reader of users' files: any format, as batches of Arrow columns."""
 
+import contextlib
 import dataclasses
 import functools
 import itertools
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
-from senti_tf.tables import labels, names
-from senti_tf.tables.cells import as_text, as_trimmed
+from senti_tf.tables import labels, questions, values
+from senti_tf.tables.cells import as_strings, as_text, as_trimmed
 from senti_tf.tables.columns import ColumnChooser
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 from senti_tf.tables.readers import exports, semeval
 from senti_tf.tables.readers.arrow import arrow_sheet
 from senti_tf.tables.readers.formats import open_sheet
 from senti_tf.tables.readers.source import Source, rereadable_source
-from senti_tf.tables.results import find_results
-from senti_tf.tables.rows import BATCH_ROWS, Rows, Sheet
+from senti_tf.tables.results import added_names, find_results
+from senti_tf.tables.rows import BATCH_ROWS, Rows, RowWise, Sheet
 
 logger = logging.getLogger(__name__)
 
 TableSource: TypeAlias = str | Path | pa.Table
 
+NO_TEXT, NO_ANSWER, NOTICE = "no text", "no answer", "a notice that nobody wrote"
 _TOPICS_TO_JUDGE = 500
 
 
 @dataclasses.dataclass(frozen=True)
-class Batch:
+class Batch(RowWise):
     """Some thousands of consecutive rows."""
 
     cells: pa.Table  # the file's columns, nested ones by dotted names; from CSV, all strings
@@ -43,19 +44,14 @@ class Batch:
     json_lines: pa.Array | None = None  # each row as a JSON file wrote it
     nested: pa.Table | None = None  # the cells as Parquet holds them, with their structs whole
     has_byte_order_mark: bool = False
+    questions: pa.Array | None = None  # with several text columns, the one that each text is from
+    reasons: pa.Array | None = None  # why a row has no text; null where it has one
 
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def slice(self, start: int, stop: int) -> "Batch":
-        """Unlike `take`, it copies no cells."""
-        parts = {name: v[start:stop] for name, v in vars(self).items() if hasattr(v, "take")}
-        return dataclasses.replace(self, lines=self.lines[start:stop], **parts)
-
-    def take(self, rows: NDArray[np.integer]) -> "Batch":
-        indices = pa.array(rows, pa.int64())
-        taken = {name: v.take(indices) for name, v in vars(self).items() if hasattr(v, "take")}
-        return dataclasses.replace(self, lines=[self.lines[row] for row in rows.tolist()], **taken)
+    def left_out(self) -> Counter[str]:
+        """The rows that have no text, by reason."""
+        if self.reasons is None:
+            return +Counter({NO_TEXT: self.texts.null_count})
+        return Counter(self.reasons.drop_null().to_pylist())
 
 
 def open_table(
@@ -90,16 +86,49 @@ class Table:
         sample = self._head[0].cells if self._head else sheet.schema.empty_table()
         self._has_names = sheet.has_header or sheet.is_semeval
         self._chooser = ColumnChooser(name, sample, self._has_names)
-        asked = options.text_column
-        self.text_column = self.column(asked, "text_column") if asked else self._chooser.text()
-        if not self._has_names:
-            sample = sample.rename_columns({self.text_column: "text"})
-            self._chooser, self.text_column = ColumnChooser(name, sample, False), "text"
+        self._has_logged = False
+        asked = list(dict.fromkeys(self.column(c, "text_column") for c in options.text_columns))
+        self.question_column, stored = questions.find_questions(sample)
+        if stored and asked and set(asked) != set(stored):
+            raise UserError(
+                f"{name} has each row once for each of {', '.join(stored)}. Leave out "
+                "--text_column, or use the file that it was made from."
+            )
+        self.text_columns = stored or asked or [self._chooser.text()]
+        if not (self._has_names or self.text_columns[1:]):
+            self._refuse_structure(sample[self.text_columns[0]])
+            sample = sample.rename_columns({self.text_columns[0]: "text"})
+            self.text_columns = ["text"]
+        self.text_column, self._own_names = self.text_columns[0], sample.column_names
+        self._empty = Rows(sample.schema.empty_table(), [])
+        self._added_column = None
+        if len(asked) > 1 and not stored:
+            (self._added_column,) = added_names([questions.QUESTION], self._own_names)
+            self.question_column = self._added_column
+        sample = self._shaped(self._head[0].slice(0, 1000) if self._head else self._empty).cells
+        self._chooser = ColumnChooser(name, sample, self._has_names)
         self.schema: pa.Schema = sample.schema
         results = find_results(self.schema.names)
         # In a file that was scored before: each result's usual name, and its latest column.
         self.result_columns = {usual: columns[-1] for usual, columns in results.items()}
-        self._taken = [self.text_column, *itertools.chain(*results.values())]
+        self._taken = [
+            *self.text_columns,
+            self.question_column,
+            *itertools.chain(*results.values()),
+        ]
+
+    def _refuse_structure(self, texts: pa.ChunkedArray) -> None:
+        lines = list(filter(None, as_strings(texts[:1000])))
+        if self.options.header is None and (line := values.structured_line(lines)):
+            raise UserError(
+                f'{self.name}: lines such as "{line:.60}" hold times or names, in an unknown form. '
+                "Save the texts in a column of their own, or pass --noheader to score them whole."
+            )
+
+    @property
+    def skipped(self) -> Counter[str]:
+        """The records that are not rows, by reason. Whole once every row has been read."""
+        return +self._sheet.skipped
 
     def column(self, asked: str | int, flag: str) -> str:
         """The column that a user gave by name or number in `--<flag>`."""
@@ -110,18 +139,22 @@ class Table:
         """Raises UserError if several columns could be it."""
         if self.options.label_column:
             return self.column(self.options.label_column, "label_column")
-        are_ratings = self.options.labels == labels.STARS
-        return self._chooser.label([*self._taken, self.topic_column], are_ratings)
+        return self._chooser.label([*self._taken, self.topic_column], self.scale)
+
+    @property
+    def scale(self) -> str | None:
+        """The name of the scale of ratings that `--labels` gave."""
+        return next((name for name in labels.NAMED_SCALES if name == self.options.labels), None)
 
     def require_label_column(self) -> str:
         if self.label_column is None:
-            problem = "found no column of labels"
+            problem = f"found no column of {self.scale or 'labels'}"
             if ours := self.result_columns.get("sentiment"):
                 problem += f' but "{ours}", which holds a model\'s answers'
-            if any(
-                names.rank(name, names.RATING) for name in {*self.schema.names} - {*self._taken}
-            ):
-                problem += f"; --labels={labels.STARS} takes them from ratings of 1 to 5"
+            for scale in () if self.scale else labels.NAMED_SCALES:
+                with contextlib.suppress(UserError):
+                    if column := self._chooser.label(self._taken, scale):
+                        problem += f'; --labels={scale} would take "{column}"'
             raise self._chooser.error(problem, "label_column")
         return self.label_column
 
@@ -146,10 +179,8 @@ class Table:
         """Texts with their values of `column`, which may start late, as where files were joined."""
         pairs: list[tuple[str, str]] = []
         for rows in self._sheet.read() if self._rereadable and self._has_names else self._head:
-            texts, topics = (
-                self._texts(rows),
-                as_trimmed(rows.cells[self.schema.names.index(column)]),
-            )
+            rows = self._shaped(rows)
+            texts, topics = self._texts(rows)[0], as_trimmed(rows.cells[column])
             both = pc.indices_nonzero(pc.and_(texts.is_valid(), pc.not_equal(topics, "")))
             both = both[:: len(both) // _TOPICS_TO_JUDGE + 1]
             pairs += zip(texts.take(both).to_pylist(), topics.take(both).to_pylist(), strict=True)
@@ -159,12 +190,12 @@ class Table:
 
     def log_columns(self, with_label: bool = False) -> None:
         label = self.label_column if with_label else None
-        roles = {"text": self.text_column, "label": label, "topic": self.topic_column}
+        roles = [("text", name) for name in self.text_columns]
         chosen = [
             f'{role} from column "{name}"'
             if self._sheet.has_header
             else f"{role} from column {self.schema.names.index(name) + 1}"
-            for role, name in roles.items()
+            for role, name in [*roles, ("label", label), ("topic", self.topic_column)]
             if name is not None
         ]
         note = "" if self._sheet.has_header else " (no header)"
@@ -174,46 +205,67 @@ class Table:
         return map(self._batch, self._checked_rows())
 
     def empty_batch(self) -> Batch:
-        return self._batch(Rows(self.schema.empty_table(), []))
+        return self._batch(self._shaped(self._empty))
 
     def count_rows(self) -> int | None:
         """Reads to the end, and so raises what iterating would. None for a pipe."""
-        if self._sheet.row_count is None and self._rereadable:
-            return sum(len(rows.lines) for rows in self._checked_rows())
-        return self._sheet.row_count
+        if (count := self._sheet.row_count) is not None:
+            return count * (len(self.text_columns) if self._added_column else 1)
+        return sum(map(len, self._checked_rows())) if self._rereadable else None
 
     def _checked_rows(self) -> Iterator[Rows]:
         first_pass, self._unread = self._unread, None
         short_rows = 0
         for rows in first_pass or self._sheet.read():
-            rows = dataclasses.replace(rows, cells=rows.cells.rename_columns(self.schema.names))
             if self._sheet.is_delimited:
-                short_rows += self._count_short_rows(rows.cells, rows.lines)
-            yield rows
-        if short_rows and first_pass:
-            logger.warning("%s: %d row(s) lack their last cells.", self.name, short_rows)
+                short_rows += self._count_short_rows(rows)
+            yield self._shaped(rows)
+        if not self._has_logged:
+            self._has_logged = True
+            for reason, count in self.skipped.items():
+                logger.info("%s: skipped %s row(s): %s.", self.name, f"{count:,}", reason)
+            if short_rows:
+                logger.warning("%s: %d row(s) lack their last cells.", self.name, short_rows)
+
+    def _shaped(self, rows: Rows) -> Rows:
+        rows = dataclasses.replace(rows, cells=rows.cells.rename_columns(self._own_names))
+        added = self._added_column
+        return questions.repeated(rows, self.text_columns, added) if added else rows
 
     def _batch(self, rows: Rows) -> Batch:
         topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
         as_written = rows.json_lines, rows.nested, self._sheet.has_byte_order_mark
-        return Batch(rows.cells, self._texts(rows), topics, rows.lines, *as_written)
+        texts, asked, reasons = self._texts(rows)
+        return Batch(rows.cells, texts, topics, rows.lines, *as_written, asked, reasons)
 
-    def _texts(self, rows: Rows) -> pa.Array:
-        texts = as_text(rows.cells[self.schema.names.index(self.text_column)])
+    def _texts(self, rows: Rows) -> tuple[pa.Array, pa.Array | None, pa.Array]:
+        """With the column that each is from, and the reason for each that is null."""
+        texts, asked = as_text(rows.cells[self.text_column]), None
+        if self.question_column:
+            asked = as_text(rows.cells[self.question_column])
+            for name in asked.unique().to_pylist():
+                own = as_text(rows.cells[self.column(name, "text_column")])
+                texts = pc.if_else(pc.equal(asked, name), own, texts)
+        elif rows.full_texts is not None and self.text_column in exports.TWEET_TEXTS:
+            texts = pc.coalesce(rows.full_texts, texts)
         if self._sheet.is_semeval:
             texts = semeval.unescape(texts)
-        if rows.full_texts is not None and self.text_column in exports.TWEET_TEXTS:
-            texts = pc.coalesce(rows.full_texts, texts)
-        is_blank = pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
-        return pc.if_else(is_blank, None, texts) if pc.any(is_blank).as_py() else texts
+        is_blank = pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts)).fill_null(True)
+        why: str | pa.Array = NO_TEXT
+        if "notice" in self._own_names:
+            why = pc.if_else(pc.equal(as_trimmed(rows.cells["notice"]), ""), NO_TEXT, NOTICE)
+        is_placeholder = pc.match_substring_regex(texts, values.PLACEHOLDER)
+        reasons = pc.if_else(is_blank, why, pc.if_else(is_placeholder, NO_ANSWER, None))
+        return pc.if_else(reasons.is_null(), texts, None), asked, reasons
 
-    def _count_short_rows(self, cells: pa.Table, lines: Sequence[int]) -> int:
+    def _count_short_rows(self, rows: Rows) -> int:
         """Some programs leave out a row's last cells when empty; the text must be there."""
-        if cells[self.text_column].null_count:
-            row = cells[self.text_column].to_pylist().index(None)
+        cells, place = rows.cells, min(map(self._own_names.index, self.text_columns))
+        if cells[place].null_count:
+            row = cells[place].to_pylist().index(None)
             found = sum(column[row].is_valid for column in cells.columns)
             raise UserError(
-                f"{self.name}:{lines[row]}: found {found} cell(s) where the file has "
+                f"{self.name}:{rows.lines[row]}: found {found} cell(s) where the file has "
                 f"{cells.num_columns} columns. Complete or remove the row, and put double quotes "
                 "around a cell that holds a line break."
             )

@@ -40,7 +40,7 @@ class TestWithKnownAnswers:
         assert [(row["id"], row["text"], row["sentiment"], row["score"]) for row in scored] == [
             ("007", "a good app,\ntruly", "positive", "0.7"),
             ("1234567890123456789", "", "", ""),
-            ("9", "NA", "neutral", "0"),
+            ("9", "NA", "", ""),
             ("10", "bad food", "negative", "-0.7"),
         ]
         assert 'text from column "text"' in outcome.err

@@ -49,7 +49,8 @@ def test_what_is_written_reads_back_the_same(run_cli, tmp_path, format):
 def test_a_sample_reads_back_the_same(run_cli, tmp_path):
     run_cli("sample", f"--output={tmp_path / 'out.csv'}", stdin=as_jsonl(FORMULAS + HARMLESS))
     (batch,) = open_table(tmp_path / "out.csv")
-    assert sorted(batch.cells["text"].to_pylist()) == sorted(FORMULAS + HARMLESS)
+    answers = set(FORMULAS + HARMLESS) - {"-", "null", "#N/A"}
+    assert sorted(batch.cells["text"].to_pylist()) == sorted(answers)
 
 
 def test_another_programs_apostrophes_are_kept(saved):

@@ -68,7 +68,7 @@ def test_a_mapping_says_what_numbers_mean(labelled, mapping):
         (["pos", "pos"], None, "at least two classes"),
         ([], None, "no row has both"),
         (range(1001), None, "--label_column"),
-        ([0, 1], "0=negative", "Write it as"),
+        ([0, 1], "0=negative", "Write 0:neg,4:pos"),
     ],
 )
 def test_bad_labels_stop_training(labelled, labels, mapping, message):

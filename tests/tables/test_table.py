@@ -12,7 +12,8 @@ import pytest
 
 from senti_tf.errors import UserError
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.readers import decoding, source, xlsx
+from senti_tf.tables.readers import decoding, source
+from senti_tf.tables.readers import workbook as workbooks
 from senti_tf.tables.table import open_table
 
 CLEAN = 'id,text\n01,"Café’s lovely, really"\n02,NA\n'
@@ -128,7 +129,7 @@ def test_a_stray_quote_merges_no_rows_but_a_quoted_cell_spans_lines(saved, monke
         ("a.parquet", parquet(CELLS)[:-9], "not a readable Parquet file"),
         ("a.xlsx", workbook(["text"])[:-99], "not a readable xlsx"),
         ("a.html", "<!DOCTYPE html>\n<p>Some words</p>\n", "a web page"),
-        ("a.xls", b"\xd0\xcf\x11\xe0....", r"old \(.xls\)"),
+        ("a.xls", b"\xd0\xcf\x11\xe0....", "with no password"),
         ("a.csv", "id,text\n1,a\n".encode("utf-16-le"), "--encoding=utf-16-le"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -257,7 +258,7 @@ def test_the_worksheet_with_the_texts_is_read(tmp_path):
 
 
 def test_a_worksheet_is_read_a_batch_at_a_time(saved, monkeypatch):
-    monkeypatch.setattr(xlsx, "BATCH_ROWS", 2)
+    monkeypatch.setattr(workbooks, "BATCH_ROWS", 2)
     path = saved("a.xlsx", workbook(["n", "text"], [1, "a"], [2, "b"], ["x", "c"]))
     assert [b.cells["n"].to_pylist() for b in open_table(path)] == [["1", "2"], ["x"]]
 

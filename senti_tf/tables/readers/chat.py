@@ -1,21 +1,17 @@
 """Reads chat logs as WhatsApp exports them: `[date, time] sender: text`, in any locale."""
 
-import itertools
 import re
-from collections.abc import Iterator
-
-import pyarrow as pa
 
 from senti_tf.tables.readers.decoding import TextFile
-from senti_tf.tables.rows import Rows, Sheet, text_schema
+from senti_tf.tables.readers.messages import message_sheet
+from senti_tf.tables.rows import Sheet
 
-_SCHEMA = text_schema(["date", "sender", "text", "notice"])
 _DAY = r"\d{1,4}(?:\u200f?[./-] ?\d{1,4}){2}"
 _MESSAGE = re.compile(
     rf"[\u200e\u200f]?\[?(?:(?P<day>{_DAY})(?P<before>\D{{1,12}}))?"
     r"(?P<hour>\d\d?)(?:[:.h]|\sh\s)(?P<minute>\d\d)(?:[:.](?P<second>\d\d))?(?P<after>\D{0,12}?)"
     rf"(?(day)|(?P<day_last>{_DAY}))"
-    r"(?:\]\s|\s[-–]\s|(?(second):\s|(?!)))(?:(?P<sender>[^:]{1,80}):(?:\s|$))?(?P<text>.*)"
+    r"(?:\]\s|\s[-–]\s|(?(second):\s|(?!)))(?:(?P<sender>[^:]{1,80}):(?:\s|$))?"
 )
 _AFTERNOON = re.compile(
     r"(?i)p\.?\s?m|nachm|abend|tarde|noite|noche|下午|晚上|午後|오후|م|μ\.μ|ÖS|CH\b"
@@ -23,9 +19,10 @@ _AFTERNOON = re.compile(
 _MORNING = re.compile(r"(?i)a\.?\s?m|nachts|madrugada|上午|凌晨|午前|오전|ص|π\.μ|ÖÖ|SA\b")
 # What the app writes in place of a picture, say, and after a text.
 _NOTICE = re.compile(
-    r"\u200e.*|<[^\W\d][^<>]*>|(This message was deleted|You deleted this message)\.?|null"
-    r"|\S+\.\w+ \(file attached\)",
-    re.DOTALL,
+    r"(?is)\u200e.*|<[^\W\d][^<>]*>|(This message was deleted|You deleted this message)\.?"
+    r"|\S+\.\w+ \([^()]+\)|Waiting for this message.*|live location shared|location: http\S+"
+    r"|(Missed (group )?((voice|video) )?call|Verpasster \S*anruf|Appel \w+ manqué"
+    r"|(video)?(llamada|chamada|chiamata)( de \w+| vocale)? (perdida|persa))([.,].{0,30})?"
 )
 _EDITED = re.compile(r" \u200e?<This message was edited>\Z")
 
@@ -38,23 +35,7 @@ def is_chat(file: TextFile) -> bool:
 
 
 def open_chat(file: TextFile) -> Sheet:
-    return Sheet(_SCHEMA, lambda: _read(file))
-
-
-def _read(file: TextFile) -> Iterator[Rows]:
-    messages: list[tuple[int, re.Match[str], list[str]]] = []
-    for block in itertools.chain(file.lines(), [None]):
-        for line, text in block or []:
-            if start := _MESSAGE.match(text):
-                messages.append((line, start, [start["text"]]))
-            elif messages:
-                messages[-1][2].append(text)
-        # The last message may go on in the next block.
-        whole, messages = (messages, []) if block is None else (messages[:-1], messages[-1:])
-        if whole:
-            rows = [_cells(start, "\n".join(lines).strip()) for _, start, lines in whole]
-            cells = pa.table(list(zip(*rows, strict=True)), schema=_SCHEMA)
-            yield Rows(cells, [line for line, _, _ in whole])
+    return message_sheet(file, ["date", "sender"], _MESSAGE, _cells)
 
 
 def _cells(start: re.Match[str], text: str) -> tuple[str, str, str, str]:
@@ -65,5 +46,6 @@ def _cells(start: re.Match[str], text: str) -> tuple[str, str, str, str]:
     day = (start["day"] or start["day_last"]).replace(" ", "").replace("\u200f", "")
     date = f"{day} {hour:02}:{start['minute']}:{start['second'] or '00'}"
     date = date if date.isascii() else re.sub(r"\d", lambda digit: str(int(digit[0])), date)
+    text = text.strip()
     is_notice = not start["sender"] or _NOTICE.fullmatch(text)
     return date, start["sender"] or "", *(("", text) if is_notice else (_EDITED.sub("", text), ""))

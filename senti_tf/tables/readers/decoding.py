@@ -2,11 +2,10 @@
 
 import io
 import logging
-import math
 import re
 from collections.abc import Iterator
 
-import charset_normalizer
+import chardet
 
 from senti_tf.errors import UserError
 from senti_tf.tables.cells import without_surrogates
@@ -17,7 +16,10 @@ logger = logging.getLogger(__name__)
 
 BLOCK_CHARACTERS = 1 << 20
 MAX_ROW_CHARACTERS = 1 << 24
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Excel saves, the strictest first
+# Unicode, and the code pages that Windows saves text in.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "gb18030", "big5", "cp874", "cp932", "cp949"]
+_ENCODINGS += [f"cp{page}" for page in range(1250, 1258)]
+_RIVAL = 0.8  # of the best guess's confidence
 
 
 class TextFile:
@@ -90,15 +92,18 @@ def is_decoded(text: str) -> bool:
 
 
 def _detect_encoding(source: Source) -> str:
-    end = len(source.head)
-    while len(source.head) == HEAD_BYTES and not source.head[end - 2 : end].isascii():
-        end -= 2  # Stop short of a character that is cut in two.
-    # With no threshold, text full of emoji is not turned down as noise.
-    matches = charset_normalizer.from_bytes(
-        source.head[:end], cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    guesses = chardet.detect_all(
+        source.head, ignore_threshold=True, max_bytes=HEAD_BYTES, include_encodings=_ENCODINGS
     )
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    encoding = min(possible, key=_ENCODINGS.index, default="utf_8").replace("_", "-")
-    if encoding == "cp1252":
-        logger.info("%s: not UTF-8, so read as Windows-1252 (see --encoding).", source.name)
-    return encoding
+    rivals = [
+        g["encoding"] for g in guesses if g["confidence"] >= _RIVAL * guesses[0]["confidence"]
+    ]
+    best, *others = [name or "utf-8" for name in rivals]
+    if len({source.head.decode(name, "replace") for name in [best, *others]}) > 1:
+        raise UserError(
+            f"{source.name}: not UTF-8, and it could be {best} or {' or '.join(others)}. "
+            f"Save it as UTF-8, or name its encoding, as in --encoding={best}."
+        )
+    if not (source.head.isascii() or best.lower().startswith("utf")):
+        logger.info("%s: not UTF-8, so read as %s (see --encoding).", source.name, best)
+    return "utf-8" if source.head.isascii() else best

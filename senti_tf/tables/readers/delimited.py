@@ -1,9 +1,11 @@
 """Reads CSV, TSV and plain lines."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from senti_tf.tables import formulas
 from senti_tf.tables.cells import as_text
@@ -11,6 +13,7 @@ from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import semeval
 from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
 from senti_tf.tables.readers.dialect import Record
+from senti_tf.tables.readers.header import Header
 from senti_tf.tables.readers.layout import Layout, find_layout
 from senti_tf.tables.results import PREFIX, find_results
 from senti_tf.tables.rows import Rows, Sheet, numbered_names, text_schema
@@ -34,20 +37,33 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
 
     schema = text_schema(unescaped(pa.array(layout.names)).to_pylist())
 
-    def read() -> Iterator[Rows]:
-        for rows in _read_table(file, layout, schema):
-            columns = [unescaped(as_text(column)) for column in rows.cells.columns]
-            yield Rows(pa.table(columns, schema=schema), rows.lines)
+    skipped = layout.header.skipped()
 
+    def read() -> Iterator[Rows]:
+        count = 0
+        for rows in _read_table(file, layout, schema):
+            if repeats := _repeated_headers(rows.cells, layout.header):
+                rows, count = rows.take(np.delete(range(len(rows)), repeats)), count + len(repeats)
+            if columns := rows and [unescaped(as_text(column)) for column in rows.cells.columns]:
+                yield Rows(pa.table(columns, schema=schema), rows.lines)
+        skipped[Header.REPEATED] = count
+
+    def numbered(lines: Collection[int]) -> dict[int, int]:
+        return delimited_rows(_read_table(file, layout, schema), _breaks_above(file, layout), lines)
+
+    has_header = bool(layout.header.names)
     return Sheet(
-        schema,
-        read,
-        has_header=layout.has_header,
-        is_delimited=True,
-        is_semeval=layout.is_semeval,
-        has_byte_order_mark=has_mark,
-        spreadsheet_rows=lambda lines: delimited_rows(read(), _breaks_above(file, layout), lines),
+        schema, read, None, has_header, True, layout.is_semeval, has_mark, skipped, numbered
     )
+
+
+def _repeated_headers(cells: pa.Table, header: Header) -> list[int]:
+    # Only the rows that open as a header row does need a closer look.
+    forms = ("{}", "\ufeff{}", '\ufeff"{}"')
+    openings = [form.format(row[0]) for row in header.rows for form in forms]
+    alike = np.flatnonzero(pc.is_in(as_text(cells[0]), pa.array(openings, pa.string())))
+    rows = zip(alike.tolist(), cells.take(alike).to_pylist(), strict=True)
+    return [index for index, row in rows if header.is_repeated(list(row.values()))]
 
 
 def _breaks_above(file: TextFile, layout: Layout) -> int:

@@ -6,11 +6,6 @@ from typing import Any
 
 Record = dict[str, Any]
 
-# The last of a survey's header rows, with its cells joined by tabs.
-SURVEY_HEADER_END = re.compile(
-    r'"ImportId"+:|^(Start Date\s+End Date|Response ?ID)\t'  # Qualtrics
-    r"|Open-Ended Response|^\t(.*\t)?(Response|Other \(please specify\))(\t|$)"  # SurveyMonkey
-)
 # What precedes the JSON in the scripts of X's archive: `window.YTD.tweets.part0 = `.
 ASSIGNMENT = re.compile(r"\A\s*(?:var |const )?[\w.$]+\s*=\s*(?=\[\s*[]{]|\{\s*\")")
 # Where a response of X's API v2 keeps the tweets that its own refer to.

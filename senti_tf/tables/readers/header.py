@@ -1,55 +1,133 @@
 """Finds the header, if there is one, among the first rows of a CSV file or a worksheet."""
 
-import logging
+import dataclasses
+import itertools
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from senti_tf.errors import UserError
-from senti_tf.tables import names
+from senti_tf.tables import labels, names
 from senti_tf.tables.options import ReadOptions
-from senti_tf.tables.readers import exports
-from senti_tf.tables.values import is_coded
-
-logger = logging.getLogger(__name__)
+from senti_tf.tables.values import count_words, is_coded, is_filled, may_be_text
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
-_LIKE_A_NAME = re.compile(r"\s*+[\w.()#/%-]*+(?: [\w.()#/%-]++)?\s*|.*[?:]\s*")
+_SHORT = re.compile(r"\s*+[\w.()#/%-]*+(?: [\w.()#/%-]++)?\s*")
+_KIND_OF_ANSWER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')  # in survey tools' headers
+_TYPE_OR_RULE = re.compile(
+    r"[dcst]|discrete|continuous|time|string|(class|meta|ignore|weight)( \w+=\w+)*|[-=:+ ]{3,}"
+)
 
 Sample = Sequence[Sequence[str]]
 
 
-def find_header(file: str, rows: Sample, options: ReadOptions) -> range:
-    """Which of `rows`, none of them blank, make up the header. The first of those has the names."""
+@dataclasses.dataclass(frozen=True)
+class Header:
+    REPEATED = "the header again"
+
+    names: list[str]  # empty if there is no header
+    rows: Sample = ()  # as written
+    stop: int = 0  # how many rows lie above the data
+
+    def skipped(self) -> Counter[str]:
+        titles, further = self.stop - len(self.rows), len(self.rows[1:])
+        return Counter({"above the header": titles, "a further header row": further})
+
+    def is_repeated(self, row: Sequence[object]) -> bool:
+        """As where files were joined, each with its header and perhaps a byte-order mark."""
+        return any(
+            all(str(a or "").strip('\ufeff" ') == b.strip('" ') for a, b in cells)
+            for cells in (itertools.zip_longest(row, own, fillvalue="") for own in self.rows)
+        )
+
+
+def find_header(file: str, rows: Sample, options: ReadOptions) -> Header:
+    """None of `rows` is blank."""
     if options.header is False or not rows:
-        return range(0)
+        return Header([])
     if [row[0] for row in rows[:3]] == ["", "0", "1"]:  # pandas leaves its index unnamed.
-        return range(1)
+        return Header(list(rows[0]), rows[:1], 1)
     # A row with one cell, above wider ones, may be a title.
     start = next((i for i, row in enumerate(rows[:_MAX_TITLE_ROWS]) if _filled(row) > 1), 0)
-    for last in (start + 2, start + 1):
-        if last < len(rows) and exports.SURVEY_HEADER_END.search("\t".join(rows[last])):
-            logger.info("%s: skipped the survey's %d further header row(s).", file, last - start)
-            return range(start, last + 1)
-    if (named := find_named_header(rows, options)) is not None:
+    named = find_named_header(rows, options)
+    if named is not None and (named < start or not _further_rows(rows[start:])):
         start = named
-    elif (is_header := options.header or _is_header(rows[start], rows[start + 1 :])) is None:
-        raise UserError(
-            f'{file}: cannot tell whether the row "{", ".join(rows[start]):.80}" names the '
-            "columns. Pass --header if it does, or --noheader if it is data."
-        )
-    elif not is_header:
-        return range(0)
-    if start:
-        logger.info("%s: skipped %d row(s) above the header.", file, start)
-    return range(start, start + 1)
+    top, *below = rows[start:]
+    further = _further_rows(rows[start:])
+    is_header = further or named is not None or options.header or _is_header(top, below)
+    if is_header is None:
+        raise _doubt(file, top, "--header if it does, or --noheader if it is data")
+    if not is_header:
+        return Header([])
+    if below and not (further or options.header) and _words_above_codes(below[0], below[1:]):
+        raise _doubt(file, below[0], "--header if only the row above it does, or else remove it")
+    own = rows[start : start + 1 + further]
+    return Header(_names(own), own, start + len(own))
+
+
+def _doubt(file: str, row: Sequence[str], remedy: str) -> UserError:
+    shown = ", ".join(row)[:80]
+    return UserError(f'{file}: cannot tell whether the row "{shown}" names columns. Pass {remedy}.')
+
+
+def _further_rows(rows: Sample) -> int:
+    """How many rows under the first describe the columns too. A doubtful one is data."""
+    top = rows[0]
+    for count in range(min(3, len(rows) - 1), 0, -1):
+        row, data = rows[count], rows[count + 1 :]
+        if any(is_coded(cell) for above in rows[: count + 1] for cell in above):
+            continue
+        pairs = list(itertools.zip_longest(top, row, fillvalue=""))
+        codes = [pairs[i] for i in range(len(pairs)) if _holds_codes(_column(data, i))]
+        fills_gaps = any(cell and not name for name, cell in pairs[1:])
+        if len(pairs) > 1 and (
+            any(map(_KIND_OF_ANSWER.fullmatch, row))
+            or (all(map(_TYPE_OR_RULE.fullmatch, filter(None, row))) and _filled(row) > 1)
+            or (fills_gaps and count == 1 and codes and top[0] and not any(c for _, c in codes))
+            or (not fills_gaps and any(_names_again(*pair) for pair in codes))
+        ):
+            return count
+    return 0
+
+
+def _names_again(name: str, cell: str) -> bool:
+    is_same = names.plain(cell) == names.plain(name) != ""
+    return cell != name and (is_same or names.is_named(cell, names.OTHER))
+
+
+def _names(header: Sample) -> list[str]:
+    """A question spans the unnamed columns after it, and a second row may name its parts."""
+    if len(header) == 1 or header[1][0].strip():
+        return list(header[0])
+    pairs = list(itertools.zip_longest(*header[:2], fillvalue=""))
+    questions = itertools.accumulate((name for name, _ in pairs), lambda last, name: name or last)
+    parts = ("" if _KIND_OF_ANSWER.fullmatch(part) else part for _, part in pairs)
+    return [" - ".join(filter(None, both)) for both in zip(questions, parts, strict=True)]
+
+
+def _words_above_codes(row: Sequence[str], below: Sample) -> bool:
+    """Whether a row of short words has one in each column that holds only numbers or dates."""
+    columns = {index: _column(below, index) for index in range(len(row))}
+    above = [row[i] for i, cells in columns.items() if len(cells) > 1 and _holds_codes(cells)]
+    is_odd = all(is_filled(cell) and may_be_text(cell) for cell in above)
+    return bool(above) and is_odd and all(map(_is_like_a_name, row))
+
+
+def _holds_codes(cells: Sequence[str]) -> bool:
+    return bool(cells) and not any(may_be_text(c) or labels.is_sentiment_word(c) for c in cells)
+
+
+def _is_like_a_name(cell: str) -> bool:
+    is_short = bool(_SHORT.fullmatch(cell)) and count_words(cell) <= 5  # some scripts lack spaces
+    return is_short or cell.rstrip().endswith(("?", ":", "？"))
 
 
 def find_named_header(rows: Sample, options: ReadOptions) -> int | None:
     """A header known by a name in it. Only narrower rows, such as a title, may lie above it."""
     asked = {
         str(name).strip().casefold()
-        for name in (options.text_column, options.label_column, options.topic_column)
+        for name in (*options.text_columns, options.label_column, options.topic_column)
         if name and not str(name).isdigit() and name != "none"
     }
     widest = 0
@@ -75,22 +153,20 @@ def _is_header(row: Sequence[str], below: Sample) -> bool | None:
     if any(is_coded(cell) or cell in values for cell, values in zip(row, columns, strict=True)):
         return False
     usual = (names.LABEL[0], names.TOPIC[0], names.PERSON, names.OTHER)
-    has_prose = not all(map(_LIKE_A_NAME.fullmatch, row))
+    has_prose = not all(map(_is_like_a_name, row))
     # Words above numbers or dates are names, unless they are one bad value in a row of data.
     above_codes = sum(bool(values) and all(map(is_coded, values)) for values in columns)
     if any(names.is_named(cell, *usual) for cell in row) or above_codes > has_prose:
         return True
     if len(row) == 1:  # Only a short first text above long ones is suspect.
-        is_suspect = len(row[0].split()) <= 2 and not any(
-            len(v.split()) <= 2 for v in columns[0][:3]
-        )
+        is_suspect = len(row[0].split()) <= 2 and all(count_words(v) > 2 for v in columns[0][:3])
         return None if is_suspect and columns[0] and not has_prose else False
     return None if above_codes or not has_prose else False
 
 
 def _is_a_kind_of_post(row: Sequence[str], below: Sequence[str]) -> bool:
     """In a row of data, "comment" may be a value, above others such as "post" and "reply"."""
-    is_data = any(is_coded(cell) or not _LIKE_A_NAME.fullmatch(cell) for cell in row)
+    is_data = any(is_coded(cell) or not _is_like_a_name(cell) for cell in row)
     return is_data and all(len(v.split()) <= 2 for v in below) and any(map(_names_texts, below))
 
 
@@ -99,7 +175,7 @@ def _names_texts(cell: str) -> bool:
 
 
 def _column(rows: Sample, index: int) -> list[str]:
-    return [row[index] for row in rows if index < len(row) and row[index].strip()]
+    return [row[index] for row in rows if index < len(row) and is_filled(row[index])]
 
 
 def _filled(row: Sequence[str]) -> int:

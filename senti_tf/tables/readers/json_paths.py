@@ -3,7 +3,8 @@
 import dataclasses
 import logging
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from senti_tf.errors import UserError
@@ -11,6 +12,7 @@ from senti_tf.tables import names
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import exports
 from senti_tf.tables.records import MAX_KEYS
+from senti_tf.tables.results import added_names
 from senti_tf.tables.values import count_words
 
 logger = logging.getLogger(__name__)
@@ -64,7 +66,7 @@ class Outline:
             elif event == "start_map" and not path:
                 self._top_objects += 1
 
-    def is_keyed(self, asked: str | None) -> bool:
+    def is_keyed(self, asked: Sequence[str]) -> bool:
         """Whether the file is one object, with its texts under ids rather than in a list."""
         keyed = {
             path
@@ -72,7 +74,8 @@ class Outline:
             if any(map(_ID.fullmatch, path.split("."))) and self._lists_around(f"{path}.") == [""]
         }
         others = [_rank(path, self._fields[path], "") for path in self._fields.keys() - keyed]
-        is_row = asked in self._fields or any(r.is_sure or r.is_text_of_top_level for r in others)
+        is_row = any(r.is_sure or r.is_text_of_top_level for r in others)
+        is_row = is_row or any(name in self._fields for name in asked)
         return self._top_objects == 1 and not is_row and any(self._fields[p].prose for p in keyed)
 
     def rows_path(self, options: ReadOptions) -> str:
@@ -83,9 +86,9 @@ class Outline:
             raise _error(self._file, f'no list "{options.records}"', self._lists)
         best: dict[str, tuple[_Rank, int]] = {}  # each list's best texts, and their number
         for path, field in self._fields.items():
-            path = path.replace(exports.TEXT_PARTS, "")
+            path = self._as_listed(path).replace(exports.TEXT_PARTS, "")
             items = path if path in self._lists else self._lists_around(path)[-1]
-            rank = _rank(path[len(items) :].lstrip("."), field, items, options.text_column)
+            rank = _rank(path[len(items) :].lstrip("."), field, items, options.text_columns)
             if (rank.is_named or rank.has_prose) and ".includes." not in f".{path}":
                 best[items] = max(best.get(items, (rank, 0)), (rank, field.count))
         # A list that few rows have, such as a poll's options, is not what the file is about.
@@ -102,16 +105,39 @@ class Outline:
         if len(outermost) > 1:
             raise _error(self._file, "several lists hold texts", outermost)
         chosen = next(iter(outermost), "item" if "item" in self._lists else "")
-        others = [p for p in best if p != chosen and best[p][0].is_sure and best[p][0].is_named]
+        others = [
+            f', not from "{shown(path)}"'
+            for path, (rank, _) in best.items()
+            if path != chosen and rank.has_prose and (rank.is_named or rank.is_varied)
+        ]
         if shown(chosen) != "." or others:
-            rest = f', not from "{shown(others[0])}"' if others else ""
+            rest = "".join(others[:5])
             logger.info('%s: rows from "%s"%s (see --records).', self._file, shown(chosen), rest)
         return chosen
 
-    def responses_path(self, rows_path: str) -> str:
-        """What to read whole: the rows, or the responses of X's API that they depend on."""
+    def has_texts_in_place_of(self, items: str) -> bool:
+        """Whether that list is absent, yet another has prose or a string has a text's name."""
+        return items not in self._lists and any(
+            names.rank(shown(path), names.TEXT[:2]) or (field.prose and "item" in path.split("."))
+            for path, field in self._fields.items()
+        )
+
+    def whole_path(self, rows_path: str) -> str:
+        """What to read whole: the rows, or what holds them where that varies or X's API does."""
         outer = rows_path.removesuffix("data.item")
-        return outer.rstrip(".") if outer + exports.INCLUDED_TWEETS in self._lists else rows_path
+        if outer + exports.INCLUDED_TWEETS in self._lists:
+            return outer.rstrip(".")
+        own = (p for p in self._fields if f"{self._as_listed(p)}.item.".startswith(f"{rows_path}."))
+        keys = zip(*(path.split(".") for path in (rows_path, *own)), strict=False)
+        return ".".join(key[0] for key in takewhile(lambda key: len(set(key)) == 1, keys))
+
+    def _as_listed(self, path: str) -> str:
+        """A lone object, where others have a list, counts as that list's one item."""
+        keys: list[str] = []
+        for key in path.split("."):
+            is_lone = key != "item" and ".".join([*keys, "item"]) in self._lists
+            keys += ["item", key] if is_lone else [key]
+        return ".".join(keys)
 
     def _lists_around(self, path: str) -> list[str]:
         """From the outermost in."""
@@ -130,8 +156,9 @@ def keyed_rows(file: str, document: Any, asked: str | None) -> list[exports.Reco
     for name, values in chosen.items():
         for key, value in values.items():
             cells = value if type(value) is dict and not name else {name or "text": value}
-            rows.setdefault(key, {"key": key}).update(cells)
-    return list(rows.values()) or [document]
+            rows.setdefault(key, {}).update(cells)
+    (id_name,) = added_names(["key"], list({name for row in rows.values() for name in row}))
+    return [{id_name: key} | row for key, row in rows.items()] or [document]
 
 
 def _keyed_objects(value: Any, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -154,13 +181,13 @@ def shown(path: str) -> str:
 
 
 def _is_prose(value: str) -> bool:
-    return " " in value and count_words(value) > 2
+    return (" " in value or not value.isascii()) and count_words(value) > 2
 
 
-def _rank(name: str, field: _Field, items: str, asked: str | None = None) -> _Rank:
+def _rank(name: str, field: _Field, items: str, asked: Sequence[str] = ()) -> _Rank:
     """One sentence under a vague name may be a response's status, so it is not enough."""
-    if asked and not str(asked).isdigit():
-        return _Rank(*[f".{name}".casefold().endswith(f".{asked}".casefold())] * 5)
+    if endings := tuple(f".{column}".casefold() for column in asked if not column.isdigit()):
+        return _Rank(*[f".{name}".casefold().endswith(endings)] * 5)
     is_clear, is_varied = bool(names.rank(name, names.TEXT[:2])), len(field.prose) > 1
     return _Rank(
         is_text_of_top_level=is_clear and "." not in name and items in ("", "item"),

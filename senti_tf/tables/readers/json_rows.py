@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -13,7 +14,7 @@ from senti_tf.tables.cells import as_json, text_array
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import exports
 from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
-from senti_tf.tables.readers.json_paths import Outline, keyed_rows
+from senti_tf.tables.readers.json_paths import Outline, keyed_rows, shown
 from senti_tf.tables.readers.source import HEAD_BYTES
 from senti_tf.tables.records import Shape
 from senti_tf.tables.rows import Rows, Sheet
@@ -22,6 +23,8 @@ _START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _WHOLE_VALUES = re.compile(rf'(?:[^"]*+{_STRING}|[^"]*[^"\w-])*+', re.DOTALL)
 _NOT_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity", re.DOTALL)
+_HIGH, _LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
+_HALF_CHARACTER = re.compile(rf"(\\\\|{_HIGH}{_LOW})|{_HIGH}|{_LOW}")
 # A quick look first, since a text may hold either word.
 _MAY_BE_NOT_FINITE = [re.compile(rf"{word}\s*(?:[]}},]|\Z)") for word in ("NaN", "Infinity")]
 _OUTLINE_LINES = 300
@@ -51,16 +54,30 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
         for line in file.head.split("\n", _OUTLINE_LINES)[:_OUTLINE_LINES]:
             with contextlib.suppress(ijson.JSONError, UnicodeError):  # Reading it will say why.
                 outline.add(ijson.parse(_strict(line), buf_size=_PIECE))
-    is_keyed = outline.is_keyed(options.text_column)
+    is_keyed = outline.is_keyed(options.text_columns)
     path = "" if is_keyed else outline.rows_path(options)
-    whole = outline.responses_path(path) if is_document else ""
+    whole = outline.whole_path(path) if is_document else ""
+
+    skipped: Counter[str] = Counter()
+
+    def without_rows(line: int, value: Any) -> None:
+        """Such as a last page. But one that has texts elsewhere would lose them."""
+        (own := Outline(file.name)).add(ijson.parse(_strict(json.dumps(value))))
+        if own.has_texts_in_place_of(path[len(whole) :].lstrip(".")) and not options.records:
+            name = shown(path)
+            problem = f'this record has texts, but not under "{name}" as the others do'
+            remedy = f"Give all one shape, or pass --records={name} to leave such records out."
+            file.reject(line, f"{problem}. {remedy}", as_json(value))
+        else:
+            skipped["a JSON record with no rows in it"] += 1
 
     def entries() -> Iterator[list[_Entry]]:
+        skipped.clear()
         for block in _items(file, whole) if is_document else _lines(file):
             if is_keyed and block:
                 rows = keyed_rows(file.name, block[0][2], options.records)
                 block = [(number, None, row) for number, row in enumerate(rows, 1)]
-            if found := _records(file, block, path[len(whole) :].lstrip(".")):
+            if found := _records(file, block, path[len(whole) :].lstrip("."), without_rows):
                 yield found
 
     shape, count = Shape(), 0
@@ -82,16 +99,20 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
                 else None,
             )
 
-    return Sheet(schema, read, count)
+    return Sheet(schema, read, count, skipped=skipped)
 
 
-def _records(file: TextFile, block: list[_Entry], path: str) -> list[_Entry]:
+def _records(
+    file: TextFile, block: list[_Entry], path: str, without_rows: Callable[[int, Any], None]
+) -> list[_Entry]:
     if not path and all(type(v) is dict and not ("data" in v or "meta" in v) for _, _, v in block):
         return block
     records: list[_Entry] = []
     for line, written, value in block:
         found = exports.x_response(value) if path in ("", "data.item") else None
-        for record in _at(value, path) if found is None else found:
+        if not (found := _at(value, path) if found is None else found):
+            without_rows(line, value)
+        for record in found:
             if type(record) is dict:
                 records.append((line, written if record is value else None, record))
             elif type(record) is str and "item.item" not in path:
@@ -106,8 +127,12 @@ def _records(file: TextFile, block: list[_Entry], path: str) -> list[_Entry]:
 def _at(value: Any, path: str) -> list[Any]:
     if not path:
         return [value]
-    children = [("item", item) for item in value] if type(value) is list else []
-    children = list(value.items()) if type(value) is dict else children
+    key, _, rest = path.partition(".")
+    if type(value) is list:
+        return [found for item in value for found in _at(item, rest if key == "item" else path)]
+    children = value.items() if type(value) is dict else {}
+    if key == "item" and "item" not in dict(children):  # A lone value stands for a list of one.
+        return _at(value, rest) if value else []
     on_path = (pair for pair in children if f"{path}.".startswith(f"{pair[0]}."))
     return [found for key, child in on_path for found in _at(child, path[len(key) + 1 :])]
 
@@ -162,7 +187,8 @@ def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterato
 
 
 def _strict(text: str) -> bytes:
-    """Python writes NaN for a missing number or text, and ijson refuses it."""
+    """ijson refuses Python's NaN, and the half of an emoji that is left where a text was cut."""
+    text = _HALF_CHARACTER.sub(lambda match: match[1] or "\ufffd", text)
     if any(pattern.search(text) for pattern in _MAY_BE_NOT_FINITE):
         text = _NOT_FINITE.sub(lambda match: match[1] or "null", text)
     return text.encode()

@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     dialect: Dialect
     names: list[str]
     first_line: int  # of the data
-    has_header: bool = False
+    header: header.Header
     is_semeval: bool = False
 
 
@@ -44,16 +44,16 @@ def find_layout(file: TextFile, options: ReadOptions) -> Layout | None:
         if not (declared or (may_be_headed and _is_headed(sample, options))):
             return None
     rows = list(sample.values())
-    if found := header.find_header(file.name, rows, options):
-        names = rows[found.start]
+    found = header.find_header(file.name, rows, options)
+    if names := found.names:
         padded = len(names) > 1 and delimiter != "\t" and all(n[:1] == " " for n in names[1:])
         names = unique_names([name.strip(' "') for name in names] if padded else names)
         dialect = Dialect(delimiter, len(names), padded)
-        return Layout(dialect, names, list(sample)[found.stop - 1] + 1, has_header=True)
+        return Layout(dialect, names, list(sample)[found.stop - 1] + 1, found)
     if delimiter == "\t" and (known := semeval.column_names(rows)):
-        return Layout(Dialect(delimiter, len(known)), known, first_line, is_semeval=True)
+        return Layout(Dialect(delimiter, len(known)), known, first_line, found, is_semeval=True)
     width = _usual_width(rows) if fits.get(delimiter) else 1
-    return Layout(Dialect(delimiter, width), numbered_names(width), first_line)
+    return Layout(Dialect(delimiter, width), numbered_names(width), first_line, found)
 
 
 def _sample(dialect: Dialect, head: str) -> dict[int, list[str]]:

@@ -7,7 +7,7 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from senti_tf.tables.cells import as_json, as_text
+from senti_tf.tables.cells import as_json, as_text, reopened
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.writers.lines import join_rows
 
@@ -20,7 +20,7 @@ def write_jsonl(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
         if scored.batch.json_lines is None:
             opening, table = "{", scored.joined(keep_structs=True)
         else:
-            opening, table = _reopened(scored.batch.json_lines), scored.added()
+            opening, table = reopened(scored.batch.json_lines), scored.added()
         parts = [opening]
         for name, column in zip(table.column_names, table.columns, strict=True):
             parts += [f"{as_json(name)}: ", _values(column), ", "]
@@ -28,12 +28,6 @@ def write_jsonl(batches: Iterable[ScoredBatch], file: IO[bytes]) -> None:
         for character in _LINE_BREAKS:
             lines = lines.replace(character.encode(), b"\\u%04x" % ord(character))
         file.write(lines)
-
-
-def _reopened(objects: pa.Array) -> pa.Array:
-    """Each object without its closing brace, ready for further keys."""
-    is_empty = pc.match_substring_regex(objects, r"\A\{\s*\}")
-    return pc.if_else(is_empty, "{", pc.binary_replace_slice(objects, -1, 2**31, ", "))
 
 
 def _values(column: pa.ChunkedArray) -> pa.Array:
