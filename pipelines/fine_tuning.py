@@ -27,7 +27,7 @@ from pipelines.markdown import print_table
 from senti_tf.atomic import atomic_output
 from senti_tf.cli.main import run_command
 from senti_tf.datasets.labelled import Example, open_labelled
-from senti_tf.datasets.sampling import repeat_key
+from senti_tf.text.sameness import repeat_key
 from senti_tf.evaluation.grading import Graded, grade
 from senti_tf.inference.manifest import find_model
 from senti_tf.inference.predictor import Predictor

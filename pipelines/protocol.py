@@ -1,14 +1,14 @@
 """The 2017 protocol's gold rows, with tasks A and C in one set. Task B is a subset of C."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from senti_tf.atomic import atomic_output
 from senti_tf.datasets import semeval_files
-from senti_tf.datasets.labelled import Example, SoftExample, open_labelled
-from senti_tf.datasets.sampling import repeat_key
+from senti_tf.datasets.labelled import Example, open_labelled
+from senti_tf.text.sameness import repeat_key
 from senti_tf.tables.table import open_table
 
 
@@ -54,14 +54,3 @@ def write_jsonl(path: Path, rows: Iterable[Mapping[str, Any]]) -> Path:
 
 def write_gold(path: Path, rows: Iterable[Example]) -> Path:
     return write_jsonl(path, ({"text": r.text, "topic": r.topic, "label": r.label} for r in rows))
-
-
-def write_soft(path: Path, rows: Iterable[SoftExample], classes: Sequence[str]) -> Path:
-    return write_jsonl(
-        path,
-        (
-            {"text": row.text, "topic": row.topic}
-            | {name: round(p, 4) for name, p in zip(classes, row.probabilities, strict=True)}
-            for row in rows
-        ),
-    )

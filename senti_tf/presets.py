@@ -96,5 +96,6 @@ FINE_TUNING: dict[str, Any] = {
     "decay_rate": True,
     "word_dropout": 0.1,
     "min_count": 3,
+    "corpus_words": Config.corpus_words,
     "rehearsal": Config.rehearsal,
 }

@@ -1,9 +1,8 @@
 """Rebuilds the bundled models, default and fast.
 
-Usage: python -m pipelines.bundled --data=DIR --embeddings=FILE --work_dir=DIR
+Usage: python -m pipelines.bundled --data=DIR --start=DIR --work_dir=DIR
 
-Needs the "teacher" extra. A rerun goes on where it stopped, also on another machine with a copy of
---work_dir, so --steps can leave the transformers' work to one that has a GPU.
+Needs the "teacher" and "languages" extras. A rerun goes on where it stopped.
 """
 
 import sys
@@ -19,11 +18,10 @@ from senti_tf.errors import UserError
 
 _TEACHING: dict[str, Callable[[steps.Build], None]] = {
     "gather": steps.gather_texts,
-    "generate": steps.generate_texts,
-    **{
-        f"label_{part}": partial(steps.label, part=part)
-        for part in ("scoreboard", "real", "reworded", "generated")
-    },
+    "label_native": partial(steps.label, part="native"),
+    "label_scoreboard": partial(steps.label, part="scoreboard"),
+    "label_from_start": steps.label_from_start,
+    "pieces": steps.choose_pieces,
 }
 _MODELS = ("fast", "default")
 

@@ -1,113 +1,72 @@
-"""The texts that the teacher labels for the students: real, reworded and generated."""
+"""The English texts on which a student keeps up its starting model's answers."""
 
 import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import emoji
 
 from pipelines.bundled.gold import Gold
-from pipelines.bundled.questions import questions_about
 from pipelines.teaching import transfer
-from pipelines.teaching.rewording import Reworder
 from pipelines.teaching.rows import Question, Sample
-from senti_tf.datasets import vectors
 from senti_tf.datasets.labelled import Example, read_texts
-from senti_tf.datasets.sampling import repeat_key
-
-Item = TypeVar("Item")
+from senti_tf.text.sameness import repeat_key
 
 _UNLABELLED = ("reddit", "support", "tweets_2020", "youtube")
 _LONG = ("amazon_mds", "imdb_edits")
 _MOST_TEXTS = {
-    "sentiment140": 150_000,
-    "captions": 10_000,
-    "sst_phrases": 50_000,
-    "clauses": 80_000,
-    "words": 30_000,
+    **{"semeval": 36_000, "recent_tweets": 25_000, "sentiment140": 15_000, "tweets_2015": 6_000},
+    **{"sst_phrases": 15_000, "goemotions": 20_000, "tweet_sent_extraction": 5_000},
+    **{"amazon_mds": 2_000, "imdb_edits": 500, "cebab_aspect": 1_000, "youtube": 6_000},
+    **{"sentences": 25_000, "clauses": 15_000, "words": 20_000, "joined_reviews": 3_000},
 }
-_JOINED_REVIEWS = 15_000
-_TIMES_REWORDED = {"semeval": 1, "dynasent_r1": 6, "dynasent_r2": 6, "sst": 3, "mams": 3}
-_TIMES_REWORDED |= {"newsmtsc": 2, "sentfin": 2, "oats": 2}
-_TIMES_WRITTEN_ROWS_ARE_REWORDED = 10
-_GENERATOR_ROWS_A_KIND, _GENERATOR_REPEATS = 20_000, 3
+_SHARE_WITH_A_PICKED_TOPIC = 0.15
 
 
-class Texts:
-    def __init__(self, data: Path, gold: Gold, embeddings: Path, seed: int) -> None:
-        self._gold, self._chance = gold, random.Random(seed)
-        self._vectors = vectors.load(embeddings, limit=90_000)
-        self._seen = set(gold.held_out)
-        self._by_kind = {
-            kind: self._fresh(kind, _merged(kind, own))
-            for kind, own in (gold.written | gold.public).items()
-        }
-        tweets = list(read_texts(data / "unlabelled/tweeteval.txt.gz"))
-        # Most of that file is photo captions, cut short or tagged with a place, and much alike.
-        captions = {text: 1 for text in tweets if " @ " in text or "…" in text or "\ufe0f" in text}
-        self._add("recent_tweets", (text for text in tweets if text not in captions))
-        self._add("captions", captions)
-        self._add("tweets_2015", read_texts(data / "distant/raw_tweets_2015.jsonl.gz"))
-        for name in _UNLABELLED:
-            self._add(name, read_texts(data / "unlabelled" / f"{name}.jsonl.gz"))
-        older = list(read_texts(data / "distant/sentiment140.csv.gz"))
-        self._add("sentiment140", self._some(older, 2 * _MOST_TEXTS["sentiment140"]))
+def questions(data: Path, gold: Gold, words: Sequence[str], seed: int) -> Iterator[Question]:
+    """Each text as a whole and toward its topics. `words` is the starting model's vocabulary."""
+    chance, seen = random.Random(seed), set(gold.held_out)
+    by_kind: dict[str, list[Sample]] = {}
 
-        self._add("sentences", transfer.sentences(self._texts(*_LONG, "cebab", "reviews")))
-        self._add("clauses", transfer.clauses(self._texts("semeval", "mams", "recent_tweets")))
-        self._add("joined_reviews", self._joined_reviews())
-        words = [word for word in self._vectors.index_to_key if word.isalpha() and word.islower()]
-        self._add("words", words[: _MOST_TEXTS["words"]])
-        self._add("emoji", (symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1))
+    def add(kind: str, samples: Iterable[Sample]) -> None:
+        by_key = {key: row for row in samples if (key := repeat_key(row.text)) not in seen}
+        keys = chance.sample(list(by_key), min(len(by_key), _MOST_TEXTS.get(kind, len(by_key))))
+        seen.update(keys)
+        by_kind[kind] = [by_key[key] for key in keys]
 
-    def real(self) -> Iterator[Question]:
-        return questions_about(itertools.chain(*self._by_kind.values()), self._chance)
+    def texts_of(*kinds: str) -> list[str]:
+        return [row.text for kind in kinds for row in gold.english[kind]]
 
-    def reworded(self) -> Iterator[Question]:
-        reword = Reworder(self._vectors, self._chance.randrange(2**30))
-        times = _TIMES_REWORDED | dict.fromkeys(
-            self._gold.written, _TIMES_WRITTEN_ROWS_ARE_REWORDED
-        )
-        for kind, count in times.items():
-            for row in count * self._by_kind[kind]:
-                question = Question(*reword(row.text, self._chance.choice([*row.topics, ""])))
-                if question.text != row.text:
-                    yield question
+    for kind, own in gold.english.items():
+        add(kind, _merged(own))
+    # Restaurant sentences at random: no corpus has long reviews with mixed feelings.
+    pool = texts_of("dynasent_r1", "dynasent_r2", "cebab", "mams")
+    joined = (" ".join(chance.sample(pool, chance.randint(3, 6))) for _ in pool)
+    plain = {
+        "recent_tweets": read_texts(data / "unlabelled/tweeteval.txt.gz"),
+        "tweets_2015": read_texts(data / "distant/raw_tweets_2015.jsonl.gz"),
+        "sentiment140": itertools.islice(read_texts(data / "distant/sentiment140.csv.gz"), 0, None, 50),
+        **{name: read_texts(data / "unlabelled" / f"{name}.jsonl.gz") for name in _UNLABELLED},
+        "sentences": transfer.sentences(texts_of(*_LONG, "cebab")),
+        "clauses": transfer.clauses(texts_of("semeval", "mams")),
+        "joined_reviews": joined,
+        "words": filter(str.isalpha, words[: _MOST_TEXTS["words"]]),
+        "emoji": (symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1),
+    }
+    for kind, texts in plain.items():
+        add(kind, (Sample(text, []) for text in texts))
 
-    def for_generator(self, kinds: Iterable[str]) -> Iterator[Sample]:
-        for kind in kinds:
-            yield from (_GENERATOR_REPEATS * self._by_kind[kind])[:_GENERATOR_ROWS_A_KIND]
-
-    def _joined_reviews(self) -> Iterator[str]:
-        """Restaurant sentences at random: no corpus has long reviews with mixed feelings."""
-        pool = list(self._texts("dynasent_r1", "dynasent_r2", "cebab", "mams"))
-        for _ in range(_JOINED_REVIEWS):
-            yield " ".join(self._some(pool, self._chance.randint(3, 6)))
-
-    def _texts(self, *kinds: str) -> Iterator[str]:
-        return (row.text for kind in kinds for row in self._by_kind[kind])
-
-    def _some(self, items: Sequence[Item], count: int) -> list[Item]:
-        return self._chance.sample(items, min(count, len(items)))
-
-    def _add(self, kind: str, texts: Iterable[str]) -> None:
-        self._by_kind[kind] = self._fresh(kind, (Sample(kind, text, []) for text in texts))
-
-    def _fresh(self, kind: str, samples: Iterable[Sample]) -> list[Sample]:
-        """In random order, with none that repeats a held-out text or an earlier one."""
-        by_key = {key: row for row in samples if (key := repeat_key(row.text)) not in self._seen}
-        keys = self._some(list(by_key), _MOST_TEXTS.get(kind, len(by_key)))
-        self._seen.update(keys)
-        return [by_key[key] for key in keys]
+    for text, topics in itertools.chain(*by_kind.values()):
+        yield Question(text)
+        if not topics and chance.random() < _SHARE_WITH_A_PICKED_TOPIC:
+            topics = [transfer.pick_topic(text, chance)]
+        yield from (Question(text, topic) for topic in dict.fromkeys(topics) if topic)
 
 
-def _merged(kind: str, rows: Iterable[Example]) -> Iterable[Sample]:
-    """Each text once, with those of its topics that it spells out."""
+def _merged(rows: Iterable[Example]) -> Iterable[Sample]:
+    """Each text once, with its topics."""
     samples: dict[str, Sample] = {}
     for row in rows:
-        sample = samples.setdefault(repeat_key(row.text), Sample(kind, row.text, []))
-        if row.topic and row.topic.lower() in sample.text.lower():
-            sample.topics.append(row.topic)
-    return samples.values()
+        samples.setdefault(row.text, Sample(row.text, [])).topics.append(row.topic)
+    return (Sample(text, list(filter(None, topics))) for text, topics in samples.values())

@@ -5,121 +5,129 @@ Usage: python -m pipelines.languages.build
 Needs the "languages" extra. Frequencies are on the Zipf scale: log10 of uses in a billion words.
 """
 
+import collections
 import itertools
 import math
-import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.sparse
+import regex
 import tensorflow as tf
 from numpy.typing import NDArray
 
 from senti_tf.extras import require_extra
-from senti_tf.text import language
+from senti_tf.text import language_evidence
+from senti_tf.text.language_evidence import SCRIPT_NAMES, STORED_UNIT, TRIGRAMS
 
 Frequencies = Mapping[str, float]  # the commonest word first
 
-# All of wordfreq's other languages in Latin letters.
-_LANGUAGES = "ca cs da de es fi fil fr hu id is it lt lv ms nb nl pl pt ro sh sk sl sv tr vi"
+# All of wordfreq's languages that share their script with another.
+_LANGUAGES = (
+    "ca cs da de es fi tl fr hu id is it lt lv ms no nl pl pt ro hr sk sl sv tr vi "
+    "ru uk bg mk ar fa ur hi zh ja"
+)
+_IN_WORDFREQ = {"tl": "fil", "no": "nb", "hr": "sh"}
+_UNSPACED = ("zh", "ja")  # a token is a whole clause, so only its letters count
 _COMMON_WORDS = Path(__file__).with_name("common_words.toml")
-_WORD = re.compile(r"[a-zß-öø-ɏḀ-ỿ]+(?:'[a-z]+)?")
-_LISTED_WORDS, _ALSO_WITHOUT_ACCENTS, _SPELLING_EXAMPLES = 6_000, 1_500, 8_000
-_RAREST_ENGLISH = 2.7
-# About how often any one word that a language does not list turns up in its texts.
-_ENGLISH_IN_OTHERS, _FOREIGN_IN_ENGLISH = 2.5, 3.5
-_MOST_FOR_ENGLISH = 2.5  # other languages borrow its words
-# A word that English shares counts for less against it, since "im sad" is Croatian too.
-_MOST_IF_SHARED, _MOST_IF_EVERYDAY, _EVERYDAY = 1.5, 0.65, 4.3
-_SPELLING_WEIGHT = 0.3
+_SHARES_WORDS_WITH = {"af": "nl"}
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_CLITICS = dict.fromkeys(["n't", "'s", "'m", "'re", "'ve", "'ll", "'d"], 6.0)
+_LISTED_WORDS, _ALSO_WITHOUT_ACCENTS, _SPELLING_EXAMPLES = 9_000, 2_500, 30_000
+_RAREST_ENGLISH = 2.5
+_GRAMMAR = 6.0  # words commoner than this are where kindred languages differ
+# About how often any one word that a language does not list turns up in its texts. English hosts
+# much slang and jargon, and a language with a short list or none leaves more words unlisted.
+_UNLISTED, _UNLISTED_ENGLISH, _UNLISTED_IF_SHORT = 2.6, 2.3, 2.7
 
 
-def _wordfreq_list(code: str, size: str) -> dict[str, float]:
+def _wordfreq_list(code: str, size: str = "small") -> dict[str, float]:
     import wordfreq
 
-    bands = enumerate(wordfreq.get_frequency_list(code, size))  # each a hundredth rarer
-    return {
-        word: 9 - band / 100 for band, words in bands for word in words if _WORD.fullmatch(word)
-    }
+    bands = wordfreq.get_frequency_list(_IN_WORDFREQ.get(code, code), size)  # a hundredth apart
+    listed = {word: 9 - band / 100 for band, words in enumerate(bands) for word in words}
+    return {word: zipf for word, zipf in listed.items() if _WORD.fullmatch(word)}
 
 
-def _written_lists() -> Iterator[tuple[str, Frequencies]]:
+def _scripts(words: Frequencies) -> NDArray[Any]:
+    return language_evidence.scripts(tf.constant(list(words))).numpy()
+
+
+def _written_lists() -> dict[str, dict[str, float]]:
     """Their frequencies follow from their order, by Zipf's law."""
-    for code, listed in tomllib.loads(_COMMON_WORDS.read_text(encoding="utf-8")).items():
-        words = dict.fromkeys(listed.split())
-        yield code, {word: 7.7 - math.log10(rank) for rank, word in enumerate(words, 2)}
+    lists = tomllib.loads(_COMMON_WORDS.read_text(encoding="utf-8"))
+    ranked = {code: enumerate(dict.fromkeys(words.split()), 2) for code, words in lists.items()}
+    return {code: {word: 7.7 - math.log10(n) for n, word in own} for code, own in ranked.items()}
 
 
 def _commonest(frequencies: Frequencies) -> dict[str, float]:
     listed = dict(itertools.islice(frequencies.items(), _LISTED_WORDS))
     for word in list(listed)[:_ALSO_WITHOUT_ACCENTS]:
-        letters = unicodedata.normalize("NFD", word.replace("ı", "i").replace("ł", "l"))
+        letters = unicodedata.normalize("NFD", word.translate(str.maketrans("ıłđ", "ild")))
         bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        listed[bare] = max(listed.get(bare, 0), listed[word] - 0.5)
+        if bare.isascii():
+            listed[bare] = max(listed.get(bare, 0), listed[word] - 0.7)
     return listed
 
 
 def _stored(values: Any) -> NDArray[np.int8]:
-    return np.round(np.divide(values, language.STORED_UNIT)).astype(np.int8)
+    return np.round(np.divide(values, STORED_UNIT)).astype(np.int8)
 
 
-def _fit_trigrams(english: Frequencies, others: Mapping[str, Frequencies]) -> NDArray[np.int8]:
-    """Logistic regression, of foreign words against rare English ones, names and slips included."""
-    from sklearn.linear_model import LogisticRegression
-
-    rare = [word for word, zipf in english.items() if 1.5 < zipf < 3.5 and word.isascii()]
-    common = (itertools.islice(words, _SPELLING_EXAMPLES) for words in others.values())
-    foreign = sorted({w for w in itertools.chain(*common) if english.get(w, 0) < _RAREST_ENGLISH})
-    ids = language.trigram_ids(tf.constant(rare + foreign)).numpy()
-    rows, places = np.nonzero(ids)
-    counts = scipy.sparse.csr_matrix(
-        (np.ones(len(rows)), (rows, ids[rows, places])), (len(ids), language.TRIGRAMS)
-    )
-    model = LogisticRegression(C=0.3, max_iter=300, class_weight="balanced", fit_intercept=False)
-    model.fit(counts, [0] * len(rare) + [1] * len(foreign))
-    return _stored(_SPELLING_WEIGHT * model.coef_[0])
+def _trigram_shares(frequencies: Frequencies, by_use: bool) -> NDArray[np.int8]:
+    """Words that are not listed are rare ones, so each word counts once, unless `by_use`."""
+    words = list(itertools.islice(frequencies, _SPELLING_EXAMPLES))
+    ids = language_evidence.trigram_ids(tf.constant(words)).numpy()
+    uses = [10 ** (frequencies[word] - 3) if by_use else 1 for word in words]
+    counts = np.bincount(ids.ravel(), np.repeat(uses, ids.shape[1]), TRIGRAMS + 1)[1:]
+    return _stored([0, *np.log10(counts / counts.sum() + 3e-6)])
 
 
-def _for_english(zipf: float) -> float:
-    return min(zipf - _ENGLISH_IN_OTHERS, _MOST_FOR_ENGLISH)
+def build() -> language_evidence.Stored:
+    whole = {"en": _wordfreq_list("en", "large")}
+    whole |= {code: _wordfreq_list(code) for code in _LANGUAGES.split()}
+    written = _written_lists()
+    script_of = {code: np.bincount(_scripts(own)).argmax() for code, own in (whole | written).items()}
+    script_of["ja"] = script_of["zh"]
+    for code, own in whole.items():
+        whole[code] = dict(itertools.compress(own.items(), _scripts(own) == script_of[code]))
+    by_script = {name: number for number, name in enumerate(SCRIPT_NAMES) if len(name) == 2}
+    languages = ["en", "", *list(whole)[1:], *written, *by_script]
 
+    lists: dict[str, Frequencies] = collections.defaultdict(dict)
+    lists |= {code: _commonest(own) for code, own in whole.items() if code not in _UNSPACED}
+    lists["en"] = {w: zipf for w, zipf in whole["en"].items() if zipf >= _RAREST_ENGLISH} | _CLITICS
+    for code, own in written.items():
+        kin = lists[_SHARES_WORDS_WITH.get(code, "")]
+        lists[code] = {word: zipf - 0.3 for word, zipf in kin.items() if zipf < _GRAMMAR} | own
 
-def _for_language(
-    listed: Frequencies, english: Frequencies, trigrams: NDArray[np.int8]
-) -> Iterator[tuple[str, float]]:
-    """What each word says for this language, beyond what it says for every language."""
-    spellings = language.spelling_evidence(tf.constant(list(listed)), trigrams).numpy()
-    for (word, zipf), spelling in zip(listed.items(), spellings, strict=True):
-        if word in english:
-            most = _MOST_IF_SHARED if english[word] < _EVERYDAY else _MOST_IF_EVERYDAY
-            yield word, _for_english(english[word]) + min(zipf - english[word], most)
-        else:
-            yield word, min(zipf - _FOREIGN_IN_ENGLISH, language.MOST_FOR_A_WORD - spelling)
+    unlisted = np.zeros((len(SCRIPT_NAMES), len(languages)), np.float32)
+    for code, script in (script_of | by_script).items():
+        unlisted[script, languages.index(code)] = _UNLISTED_IF_SHORT if code in written else _UNLISTED
+    unlisted[SCRIPT_NAMES.index("kana"), languages.index("ja")] = _UNLISTED
+    unlisted[SCRIPT_NAMES.index("Han"), languages.index("ja")] -= 1.2  # it seldom lacks kana
+    unlisted[0, 0] = _UNLISTED_ENGLISH
+    unlisted[[0, SCRIPT_NAMES.index("other")], languages.index("")] = _UNLISTED_IF_SHORT
+    trigrams = [_trigram_shares(own, code in _UNSPACED) for code, own in whole.items()]
+    trigrams.insert(1, np.max(trigrams, axis=0) - _stored([0, *[0.5] * TRIGRAMS]))
 
-
-def build() -> language.Evidence:
-    all_english = _wordfreq_list(language.ENGLISH, "large")
-    english = {word: zipf for word, zipf in all_english.items() if zipf >= _RAREST_ENGLISH}
-    others = {code: _wordfreq_list(code, "small") for code in _LANGUAGES.split()}
-    trigrams = _fit_trigrams(all_english, others)
-
-    lists = {language.ENGLISH: {word: _for_english(zipf) for word, zipf in english.items()}}
-    for code, frequencies in [*others.items(), *_written_lists()]:
-        lists[code] = dict(_for_language(_commonest(frequencies), english, trigrams))
-    keys = language.word_keys(tf.constant([*itertools.chain(*lists.values())])).numpy()
-    columns = np.repeat(np.arange(len(lists), dtype=np.int8), [*map(len, lists.values())])
-    values = _stored([value for listed in lists.values() for value in listed.values()])
+    entries = [(w, n, zipf) for n, code in enumerate(languages) for w, zipf in lists[code].items()]
+    words, columns, values = zip(*entries, strict=True)
+    keys = language_evidence.word_keys(tf.constant(words)).numpy()
     order = np.argsort(keys, kind="stable")
-    order = order[values[order] > 0]
-    return language.Evidence(
-        np.array(list(lists)), keys[order], columns[order], values[order], trigrams
+    return language_evidence.Stored(
+        np.array(languages),
+        unlisted,
+        keys[order],
+        np.array(columns, np.int8)[order],
+        _stored(values)[order],
+        np.stack(trigrams, axis=1),
     )
 
 
 if __name__ == "__main__":
-    require_extra("languages", "wordfreq", "sklearn")
-    np.savez_compressed(language.EVIDENCE_FILE, allow_pickle=False, **build()._asdict())
+    require_extra("languages", "wordfreq")
+    np.savez_compressed(language_evidence.FILE, allow_pickle=False, **build()._asdict())

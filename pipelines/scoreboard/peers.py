@@ -16,7 +16,7 @@ from pipelines.protocol import split_2017
 from pipelines.scoreboard import sets
 from pipelines.scoreboard.answers import Answer, Answers, System
 from senti_tf.datasets.labelled import Example
-from senti_tf.datasets.sampling import repeat_key
+from senti_tf.text.sameness import repeat_key
 
 FASTTEXT_PREFIX = "__label__"
 _TOKEN = re.compile(r"\w+|[^\w\s]")

@@ -5,7 +5,7 @@ import hashlib
 import itertools
 import json
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,9 +27,8 @@ class Lesson(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """A text of some kind, with the things in it that are worth asking about."""
+    """A text, with the things in it that are worth asking about."""
 
-    kind: str
     text: str
     topics: list[str]
 
@@ -48,8 +47,22 @@ def write_records(path: Path, records: Iterable[Mapping[str, Any]]) -> Path:
     return path
 
 
-def write(path: Path, rows: Iterable[Question | Lesson | Sample]) -> Path:
+def write(path: Path, rows: Iterable[Question | Lesson]) -> Path:
     return write_records(path, (row._asdict() for row in rows))
+
+
+def write_answers(
+    path: Path, answers: Iterable[tuple[str, str, Sequence[float]]], classes: Sequence[str]
+) -> Path:
+    """Takes texts, topics and probabilities, and writes them as soft labels."""
+    return write_records(
+        path,
+        (
+            {"text": text, "topic": topic}
+            | {name: round(p, 4) for name, p in zip(classes, probabilities, strict=True)}
+            for text, topic, probabilities in answers
+        ),
+    )
 
 
 def read(path: Path, row_type: Callable[..., Row]) -> Iterator[Row]:

@@ -1,22 +1,16 @@
-"""Telling repeated texts, and drawing validation rows, folds and distant samples."""
+"""Drawing validation rows, folds and distant samples."""
 
-import html
 import math
 import random
-import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
+from senti_tf.text.sameness import repeat_key
+
 Row = TypeVar("Row")
-_IGNORED = re.compile(r"https?://\S+|@\w+|^rt\b|[\W_]")
 _MOST_HELD_OUT = 10_000
-
-
-def repeat_key(text: str) -> str:
-    """Equal for texts that differ only in case, punctuation, links, mentions or a retweet mark."""
-    return _IGNORED.sub("", html.unescape(text).lower()) or text
 
 
 def _labels_by_key(texts_and_labels: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

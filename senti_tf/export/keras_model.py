@@ -29,8 +29,15 @@ def load_keras(model: str | Path = "default", topics: bool = False) -> keras.Mod
 
     names = ["text", "topic"] if topics else ["text"]
     inputs = [keras.Input((), dtype="string", name=name) for name in names]
-    words = (folder / "assets" / vocabulary.FILE_NAME).read_text(encoding="utf-8")
-    encode = EncodeText(words, config.modern_text, bool(blueprint.positions), name="encode")
+    words = folder / "assets" / vocabulary.FILE_NAME
+    encode = EncodeText(
+        words.read_text(encoding="utf-8"),
+        config.modern_text,
+        bool(blueprint.positions),
+        vocabulary.Vocabulary.load(words).grammar,
+        blueprint.languages,
+        name="encode",
+    )
 
     member_weights, topic_table, vote = read_parts(folder, config.members)
     members = build_members(config, blueprint, member_weights)

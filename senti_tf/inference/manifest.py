@@ -9,12 +9,21 @@ from typing import Any
 
 from senti_tf.errors import UserError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 EXTRAS = "assets.extra"
 BUNDLED = ("default", "fast")
 _FILE = Path(EXTRAS, "manifest.json")
 # Settings that saved models may name. They steered training alone, so no weight depends on them.
 _RETIRED = ("lstm_warm_rate_scale", "topic_dropout")
+# Format 2 told other scripts than Latin, and not their languages.
+_LANGUAGES_OF_SCRIPT = {
+    **{"Cyrillic": "ru uk bg mk be kk sr", "Arabic": "ar fa ur", "Devanagari": "hi mr ne"},
+    **{"Han and kana": "zh ja", "Hangul": "ko", "Greek": "el", "Armenian": "hy", "Hebrew": "he"},
+    **{"Bengali": "bn", "Gurmukhi": "pa", "Gujarati": "gu", "Odia": "or", "Tamil": "ta"},
+    **{"Telugu": "te", "Kannada": "kn", "Malayalam": "ml", "Sinhala": "si", "Thai": "th"},
+    **{"Lao": "lo", "Tibetan": "bo", "Myanmar": "my", "Georgian": "ka", "Ethiopic": "am"},
+    **{"other": "km", "fil": "tl", "nb": "no", "sh": "hr"},
+}
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -25,7 +34,7 @@ class Manifest:
     blueprint: dict[str, Any]
     file_sizes: dict[str, int]
     libraries: dict[str, str]
-    # Those that the model answers for. With none, as in format 1, it has no language check.
+    # Those that the model answers for. With none, it has no language check.
     languages: list[str] = dataclasses.field(default_factory=list)
     format_version: int = FORMAT_VERSION
     # Filled in when the model is pushed.
@@ -63,7 +72,11 @@ class Manifest:
 
 def _migrated(manifest: Manifest) -> Manifest:
     config = {name: value for name, value in manifest.config.items() if name not in _RETIRED}
-    return dataclasses.replace(manifest, config=config)
+    named = (_LANGUAGES_OF_SCRIPT.get(name, name) for name in manifest.languages)
+    languages = [code for codes in named for code in codes.split(" ")]
+    # Format 1 had no check, and knew English.
+    blueprint = {"languages": languages or ["en"] * config["modern_text"]} | manifest.blueprint
+    return dataclasses.replace(manifest, config=config, blueprint=blueprint, languages=languages)
 
 
 def damaged(folder: Path, cause: str) -> UserError:

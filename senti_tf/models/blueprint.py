@@ -10,6 +10,11 @@ from typing import Any
 
 import keras
 
+from senti_tf.config import Config
+from senti_tf.text.encoder import TextEncoder
+from senti_tf.text.styles import Style
+from senti_tf.text.vocabulary import Vocabulary
+
 
 @dataclasses.dataclass(frozen=True)
 class Blueprint:
@@ -19,6 +24,13 @@ class Blueprint:
     follows_topics: bool = False
     topic_dim: int = 0
     positions: int = 0  # codes for a token's place beside the mention; 0 when unused
+    # Those that the model answers for. With none, it has no language check.
+    languages: list[str] = dataclasses.field(default_factory=list)
+
+    def encoder(self, vocabulary: Path | Vocabulary, config: Config) -> TextEncoder:
+        """What turns texts and topics into this model's inputs."""
+        options = {"mark_mentions": bool(self.positions), "topic_words": bool(self.topic_dim)}
+        return TextEncoder(vocabulary, Style.of(config), self.languages, **options)
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps(dataclasses.asdict(self)))

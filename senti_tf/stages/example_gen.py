@@ -10,6 +10,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 
+from senti_tf.text.sameness import repeat_key
 from senti_tf.datasets import labelled, records, sampling
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import settle_training_topics
@@ -86,7 +87,7 @@ def run(job: Job) -> None:
     has_topics = job.config.use_topics and any(source.has_topics for source in train)
 
     def keys(sources: Sequence[labelled.LabelledSource]) -> set[str]:
-        return {sampling.repeat_key(row.text) for row in itertools.chain(*sources)}
+        return {repeat_key(row.text) for row in itertools.chain(*sources)}
 
     val_keys, test_keys = keys(val), keys(tests)
     train_rows: Iterable[labelled.Example] = itertools.chain(*train)
@@ -99,7 +100,7 @@ def run(job: Job) -> None:
             (
                 row
                 for row in itertools.chain(*train)
-                if sampling.repeat_key(row.text) not in test_keys
+                if repeat_key(row.text) not in test_keys
             ),
         )
     elif not val:
@@ -109,8 +110,8 @@ def run(job: Job) -> None:
             job.config.val_share,
         )
         val_keys = drawn - test_keys
-        train_rows = (row for row in train_rows if sampling.repeat_key(row.text) not in val_keys)
-        val_rows = (r for r in itertools.chain(*train) if sampling.repeat_key(r.text) in val_keys)
+        train_rows = (row for row in train_rows if repeat_key(row.text) not in val_keys)
+        val_rows = (r for r in itertools.chain(*train) if repeat_key(r.text) in val_keys)
 
     held_out = {} if cross_validates else {"val": _one_hot(val_rows, classes)}
     held_out |= {f"test{n}": _one_hot(source, classes) for n, source in enumerate(tests)}
@@ -129,7 +130,7 @@ def run(job: Job) -> None:
 
     def kept(split: str, rows: Iterable[records.TextRow]) -> Iterator[records.TextRow]:
         for row in rows:
-            if split in overlap and sampling.repeat_key(row.text) in forbidden:
+            if split in overlap and repeat_key(row.text) in forbidden:
                 overlap[split] += 1
             else:
                 yield row if has_topics or not row.topic else row._replace(topic="")

@@ -13,19 +13,39 @@ from senti_tf.layers.soft_vote import Vote
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
-from senti_tf.text import packing, vocabulary
-from senti_tf.text.encoder import TextEncoder
+from senti_tf.text import language, pieces, vocabulary
+from senti_tf.text.styles import Style
+from senti_tf.text.word_lookup import WordLookup
 from senti_tf.tuning import classes
 
 CONFIG_GROUPS = ("members", "text")
+_RIDGE = 0.05  # of the mean variance
 _SMALLEST_SHARE = 0.001  # so that the vote can still turn to a member
 
 
-def _readings(job: Job, words: list[str]) -> tuple[np.ndarray, tf.Tensor]:
+def _readings(job: Job, base: Predictor, words: list[str]) -> tuple[np.ndarray, tf.Tensor]:
     """The ids that the old model reads the words as, and the word that each belongs to."""
-    old_file = job.inputs["base"] / "assets" / vocabulary.FILE_NAME
-    encoded = TextEncoder(old_file, job.config.modern_text, False)(tf.constant(words, tf.string))
-    return encoded.ids.numpy(), packing.row_ids(encoded.lengths)
+    old_file = base.path / "assets" / vocabulary.FILE_NAME
+    lookup = WordLookup(old_file, Style.of(job.config), base.manifest.languages)
+    spelled = tf.constant([word.removeprefix(vocabulary.WORD_START) for word in words], tf.string)
+    is_piece = np.array([bool(pieces.spelling(word)) for word in words], bool)
+    tokens = lookup(spelled, tf.where(is_piece, language.UNTOLD, language.ENGLISH))
+    return tokens.ids.numpy(), tokens.rows
+
+
+def _from_pretrained(rows: np.ndarray, pretrained: np.ndarray, is_word: np.ndarray) -> np.ndarray:
+    """A piece that is also one of the old model's words keeps that word's row.
+
+    Those pairs give a ridge regression from pretrained vectors to rows, which starts the others.
+    """
+    has_vector = pretrained.any(axis=1)
+    if (pairs := has_vector & is_word).sum() <= pretrained.shape[1]:
+        return rows
+    given, means = pretrained - pretrained[pairs].mean(0), rows[pairs].mean(0)
+    gram = given[pairs].T @ given[pairs]
+    gram += _RIDGE * np.trace(gram) / len(gram) * np.eye(len(gram))
+    mapped = given @ np.linalg.solve(gram, given[pairs].T @ (rows[pairs] - means)) + means
+    return np.where((has_vector & ~is_word)[:, None], mapped, rows).astype(np.float32)
 
 
 def _bayes(old: weights.Weights, nearest: np.ndarray, new_words: int) -> weights.Weights:
@@ -53,8 +73,11 @@ def run(job: Job) -> None:
     logit_map = classes.logit_map(answers, base.classes, rows.gold, new_classes)
     nearest = logit_map.argmax(axis=0)
     words = vocabulary.Vocabulary.load(job.inputs["vocabulary"]).words
-    new_words = words[base.manifest.blueprint["vocabulary_size"] :]
-    read_as, owners = _readings(job, new_words)
+    old_size = base.manifest.blueprint["vocabulary_size"]
+    old_words, new_words = set(words[:old_size]), words[old_size:]
+    read_as, owners = _readings(job, base, new_words)
+    pretrained = np.load(job.inputs["pretrained"])[old_size:].astype(np.float32)
+    is_word = np.array([w.removeprefix(vocabulary.WORD_START) in old_words for w in new_words], bool)
 
     for member in job.config.members:
         trained = read_weights(base.path, member)
@@ -64,6 +87,7 @@ def run(job: Job) -> None:
             # A new word starts as what the old model read it as: its parts, a near word or unknown.
             table = trained[weights.TABLE]
             added = tf.math.unsorted_segment_mean(table[read_as], owners, len(new_words))
+            added = _from_pretrained(added.numpy(), pretrained, is_word)
             trained[weights.TABLE] = np.concatenate([table, added])
             trained |= {name: trained[name] @ logit_map for name in ("head__kernel", "head__bias")}
         weights.save(job.output / f"{member}.npz", trained)

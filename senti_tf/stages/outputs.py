@@ -25,10 +25,9 @@ class Transformed:
     blueprint: Path
     vocabulary: Path
     topics: Path  # the frozen table behind the topic vector
-    # A new model starts from these two,
-    embedding: Path | None = None  # the starting word vectors
-    pretrained: Path | None = None  # the given ones, at their full size
-    # and a fine-tuned one from these.
+    pretrained: Path  # the given vectors at their full size, with zeros for words that have none
+    embedding: Path | None = None  # the word vectors that a new model starts from
+    # A fine-tuned model starts from these.
     imported: Path | None = None  # the Importer's folder of weights
     rehearsal: Path | None = None  # the Rehearser's rows
 

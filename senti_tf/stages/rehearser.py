@@ -9,12 +9,12 @@ import json
 
 import numpy as np
 
+from senti_tf.text.sameness import repeat_key
 from senti_tf.datasets import records, sampling
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages import transform
 from senti_tf.stages.runner import Job
-from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.vocabulary import Vocabulary
 from senti_tf.tuning import rehearsal
 
@@ -31,15 +31,13 @@ def run(job: Job) -> None:
 
     texts, unanswered = records.split_folder(job.output, "texts"), [0.0] * len(blueprint.classes)
     records.write(texts, (records.TextRow(*question, unanswered) for question in questions))
-    encoder = TextEncoder(
-        job.inputs["vocabulary"], job.config.modern_text, bool(blueprint.positions)
-    )
+    encoder = blueprint.encoder(job.inputs["vocabulary"], job.config)
     transform.write_ids(encoder, texts, records.split_folder(job.output, "ids"), blueprint, False)
 
     if "folds" in job.inputs:
         fold_of = json.loads(job.inputs["folds"].read_text())
         folds = {
-            name: np.array([fold_of.get(sampling.repeat_key(text), -1) for text in column])
+            name: np.array([fold_of.get(repeat_key(text), -1) for text in column])
             for name, column in {"gold": own, "rehearsed": [text for text, _ in questions]}.items()
         }
         weights.save(job.output / "folds.npz", folds)

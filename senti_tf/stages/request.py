@@ -33,8 +33,6 @@ class Request:
     def __post_init__(self) -> None:
         if not self.train:
             raise UserError("There is no training data. Name a labelled file with --train.")
-        if self.base and self.embeddings:
-            raise UserError("--init_from brings its own word vectors. Leave --embeddings out.")
         for role in ROLES:
             sources = [str(Path(source).expanduser()) for source in self.sources(role)]
             kept = sources if role in _ROLES_OF_MANY else next(iter(sources), None)

@@ -46,8 +46,8 @@ def _describe(
 
 def run(job: Job) -> None:
     blueprint = Blueprint.load(job.inputs["blueprint"])
-    encoder = TextEncoder(job.inputs["vocabulary"], job.config.modern_text, mark_mentions=False)
-    if "pretrained" in job.inputs:
+    encoder = blueprint.encoder(job.inputs["vocabulary"], job.config)
+    if "embedding" in job.inputs:  # so the model is a new one
         has_vector = np.load(job.inputs["pretrained"]).any(axis=1)
     else:
         has_vector = np.arange(blueprint.vocabulary_size) != vocabulary.UNKNOWN_ID

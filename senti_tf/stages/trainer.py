@@ -59,14 +59,14 @@ def _batches(job: Job, batch_size: int, skip: int) -> tf.data.Dataset:
 
 
 def _starting_model(job: Job, blueprint: Blueprint, training: Training) -> keras.Model:
-    adapt = job.config.adapt_vectors and "pretrained" in job.inputs
-    basis = np.load(job.inputs["pretrained"]).astype(np.float32) if adapt else np.zeros((0, 0))
+    basis = np.load(job.inputs["pretrained"]).astype(np.float32)
+    basis = basis if job.config.adapt_vectors else basis[:, :0]
     units = job.config.distil_adapter_units if job.options["split"] == "soft" else 0
     model = build_network(
         job.options["member"], job.config, blueprint, basis_dim=basis.shape[1], adapter_units=units
     )
     embedding = model.get_layer("embedding")
-    if adapt:
+    if basis.size:
         has_vector = basis.any(axis=1)
         basis[has_vector] -= basis[has_vector].mean(axis=0)
         embedding.basis.assign(basis * (_BASIS_STD / np.maximum(basis.std(axis=0), 1e-12)))

@@ -84,23 +84,23 @@ class Pipeline:
         base = self.request.base
         splits = {name: path for name, path in examples.splits.items() if name not in self._tests}
         inputs = {**splits, "task": examples.task, "base": base, "embeddings": self._embeddings}
-        output = self._run("Transform", transform, inputs)
+        output = self._run("Transform", transform, inputs | {"grammar": vocabulary.GRAMMAR_FILE})
         data = Transformed(
             _folders(output, splits),
             examples,
             blueprint=output / "blueprint.json",
             vocabulary=output / vocabulary.FILE_NAME,
             topics=output / "topics.npy",
+            pretrained=output / "pretrained.npy",
         )
         if base:
             imported, rehearsed = self.importer(data), self.rehearser(data)
             return dataclasses.replace(data, imported=imported, rehearsal=rehearsed)
-        embedding, pretrained = output / "embedding.npy", output / "pretrained.npy"
-        return dataclasses.replace(data, embedding=embedding, pretrained=pretrained)
+        return dataclasses.replace(data, embedding=output / "embedding.npy")
 
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
-        inputs["report"] = examples.report
+        inputs |= {"report": examples.report, "embedding": data.embedding}
         repeated = "val" if examples.folds else None
         options = {"splits": [name for name in examples.splits if name != repeated]}
         return self._run("StatisticsGen", statistics_gen, inputs, options) / "statistics.json"
@@ -122,7 +122,7 @@ class Pipeline:
         return self._run("Trainer/bayes", bayes_trainer, inputs) / weights.FILE_NAME
 
     def importer(self, data: Transformed) -> Path:
-        inputs = _named(data, "blueprint", "vocabulary")
+        inputs = _named(data, "blueprint", "vocabulary", "pretrained")
         inputs |= {"base": self.request.base, "train": data.examples.splits["train"]}
         return self._run("Importer", importer, inputs)
 
@@ -153,7 +153,7 @@ class Pipeline:
 
     def voter(self, data: Transformed, members: Paths) -> Path:
         inputs = {**members, **_named(data, "blueprint", "topics"), "val": data.splits["val"]}
-        if not data.imported:
+        if not (data.imported and data.rehearsal):
             return self._run("Voter", voter, inputs, members=members) / "vote.npz"
         inputs["vote"] = data.imported / "vote.npz"
         for name in NETWORKS.keys() & members:
@@ -162,8 +162,7 @@ class Pipeline:
 
     def exporter(self, examples: Examples, data: Transformed, members: Paths, vote: Path) -> Export:
         inputs = {**members, **_named(data, "blueprint", "vocabulary", "topics")}
-        inputs |= {"vote": vote, "base": self.request.base}
-        inputs |= {split: examples.splits[split] for split in ("train", "val")}
+        inputs |= {"vote": vote, "val": examples.splits["val"]}
         output = self._run("Exporter", exporter, inputs, members=members)
         held_out = vote.with_name(vote_tuner.HELD_OUT) if examples.folds else None
         return Export(output / exporter.MODEL, output / "expected.json", output.name, held_out)

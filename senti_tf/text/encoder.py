@@ -1,21 +1,24 @@
 """From raw texts and topics to the integers that the members read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import tensorflow as tf
 
-from senti_tf.text import inflection, markup, mentions, packing, patterns, tokenizer
-from senti_tf.text.language import LanguageCheck
+from senti_tf.text import clauses, language, mentions, packing, patterns, positions, tokenizer
+from senti_tf.text.styles import Style
+from senti_tf.text.tokens import CONTINUES, Tokens
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
-from senti_tf.text.word_lookup import WordLookup, Words
+from senti_tf.text.word_lookup import WordLookup
 
 # Punctuation, links and mentions occur in every language, so they say nothing about `known`.
 _TELLS_LANGUAGE = [
     float(word == RESERVED[UNKNOWN_ID] or (word.isalpha() and word not in ("url", "author")))
     for word in RESERVED
 ] + [1.0]
+_UNMARKED_LINE_END = r"([\pL\pN])[ \r]*\n\s*([^\s\p{Ll}])"
+_BYTES_OF_A_LONG_TEXT = 5 * positions.SHORT_TEXT
 
 
 def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
@@ -25,7 +28,7 @@ def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
 
 class Encoded(NamedTuple):
     ids: tf.Tensor  # int32 [tokens]
-    positions: tf.Tensor | None  # int32 [tokens], see `mentions.positions`; None without topics
+    positions: tf.Tensor | None  # int32 [tokens], see `positions.positions`; None without topics
     lengths: tf.Tensor  # int32 [batch]
     topic_ids: tf.Tensor  # int32 [topic words], packed
     topic_lengths: tf.Tensor  # int32 [distinct topics], each alternative by itself
@@ -33,137 +36,106 @@ class Encoded(NamedTuple):
     known: tf.Tensor  # float32 [batch]
     truncated: tf.Tensor  # bool [batch]
     topic_mentioned: tf.Tensor  # bool [batch]
+    language: tf.Tensor  # int32 [batch], into `language.names()`
     other_language: tf.Tensor  # bool [batch]
 
 
-class _Mentions(NamedTuple):
-    inside: tf.Tensor  # bool [tokens]
-    mentioned: tf.Tensor  # bool [batch]
-    has_topic: tf.Tensor  # bool [batch]
-    names: tf.Tensor  # string [names]
-    name_index: tf.Tensor  # int32 [batch], the name that stands for each row's topic
-
-
-def _known_share(words: Words, rows: tf.Tensor) -> tf.Tensor:
-    telling = packing.gather_scalars(_TELLS_LANGUAGE, tf.minimum(words.ids, len(RESERVED)))
+def _known_share(tokens: Tokens) -> tf.Tensor:
+    telling = packing.gather_scalars(_TELLS_LANGUAGE, tf.minimum(tokens.ids, len(RESERVED)))
+    telling = tf.where(tf.equal(tokens.joins, CONTINUES), 0.0, telling)
     # One pass gives both counts: a text's unknown words, then its known ones.
-    places = 2 * rows + tf.cast(words.known, tf.int32)
-    counts = tf.math.unsorted_segment_sum(telling, places, 2 * tf.size(words.lengths))
+    places = 2 * tokens.rows + tf.cast(tokens.known, tf.int32)
+    counts = tf.math.unsorted_segment_sum(telling, places, 2 * tf.size(tokens.lengths))
     return counts[1::2] / tf.maximum(counts[0::2] + counts[1::2], 1.0)
 
 
-def _lower_case(topics: tf.Tensor, normalize: Callable[[tf.Tensor], tf.Tensor]) -> tf.Tensor:
-    def thoroughly(odd: tf.Tensor) -> tf.Tensor:
-        return tf.strings.lower(normalize(odd), "utf-8")
-
-    is_odd = ~tf.strings.regex_full_match(topics, patterns.NORMAL_ASCII)
-    return tf.strings.lower(tokenizer.rewrite_where(is_odd, thoroughly, topics))
-
-
-def _find_exactly(
-    words: Words, rows: tf.Tensor, topics: tf.Tensor, topic_index: tf.Tensor
-) -> _Mentions:
-    squashed = tf.gather(mentions.squash(topics), topic_index)
-    inside = mentions.Finder(words, rows).exactly(squashed)
-    mentioned = packing.count_by_row(inside, rows, words.lengths) > 0
-    return _Mentions(inside, mentioned, tf.strings.length(squashed) > 0, topics, topic_index)
-
-
-def _find_alternatives(
-    words: Words, rows: tf.Tensor, topics: tf.Tensor, topic_index: tf.Tensor
-) -> _Mentions:
-    """Looks for each name of `price|cost` in turn. The first one mentioned stands for the topic."""
-    pieces = tokenizer.split(topics, "|")
-    names = tf.concat([[""], pieces.values], 0)  # the first is for a row that has no more
-    squashed = mentions.squash(names)
-    stems = inflection.stems(squashed)
-    counts = pieces.counts(topics)
-    limits = tf.gather(tf.cumsum(counts), topic_index) + 1
-    firsts = limits - tf.gather(counts, topic_index)
-    finder = mentions.Finder(words, rows)
-
-    def find_next(at: tf.Tensor, found: _Mentions) -> Any:
-        index = tf.where(at < limits, at, 0)
-        wanted = tf.gather(squashed, index)
-        inside = finder.in_any_form(wanted, tf.gather(stems, index))
-        mentioned = packing.count_by_row(inside, rows, words.lengths) > 0
-        return at + 1, found._replace(
-            inside=found.inside | inside,
-            mentioned=found.mentioned | mentioned,
-            has_topic=found.has_topic | tf.not_equal(wanted, ""),
-            name_index=tf.where(
-                (mentioned & ~found.mentioned) | ~found.has_topic, index, found.name_index
-            ),
-        )
-
-    no_rows = tf.zeros_like(topic_index, tf.bool)
-    start = firsts, _Mentions(tf.zeros_like(words.known), no_rows, no_rows, names, 0 * topic_index)
-    shapes = tf.nest.map_structure(lambda _: tf.TensorShape([None]), start)
-    return tf.while_loop(lambda at, _: tf.reduce_any(at < limits, 0), find_next, start, shapes)[1]
-
-
 class TextEncoder:
-    """Without `topic_words`, it spares the work of looking up a topic's own words.
+    """`languages` are those that the model has learnt; it marks the texts in any other.
 
-    Given `languages`, it marks the texts that are in none of them.
+    Without `topic_words`, it spares the work of looking up a topic's own words.
     """
 
     def __init__(
         self,
         vocabulary: Path | Vocabulary,
-        modern_text: bool,
-        mark_mentions: bool,
+        style: Style,
+        languages: Sequence[str] = ("en",),
+        mark_mentions: bool = False,
         topic_words: bool = True,
-        languages: Sequence[str] = (),
     ) -> None:
-        self._modern_text = modern_text
-        self._mark_mentions = mark_mentions
-        self._topic_words = topic_words
-        self.lookup = WordLookup(vocabulary, modern_text)
-        self.languages = list(languages)
-        self._language_check = None
-        if languages:
-            words = Vocabulary.load(vocabulary) if isinstance(vocabulary, Path) else vocabulary
-            self._language_check = LanguageCheck(words, languages)
+        self.style, self._mark_mentions, self._topic_words = style, mark_mentions, topic_words
+        self.lookup = WordLookup(vocabulary, style, languages)
+        self.finder = mentions.Finder(self.lookup.vocabulary, style)
+        self.roles = clauses.Roles(self.lookup.vocabulary)
+        self._is_other = [style.tells_language and n not in languages for n in language.names()]
 
-    def __call__(self, texts: tf.Tensor, topics: tf.Tensor | None = None) -> Encoded:
-        """Takes string [batch]. An empty topic gives the same as none."""
+    def __call__(
+        self, texts: tf.Tensor, topics: tf.Tensor | None = None, languages: tf.Tensor | None = None
+    ) -> Encoded:
+        """Takes string [batch]. An empty topic gives the same as none. See `WordLookup` too."""
         kept = tokenizer.cut(texts, patterns.MAX_CHARACTERS)
-        plain = markup.strip_tags(kept) if self._modern_text else kept
-        words = self.lookup(plain)
-        rows, no_rows = packing.row_ids(words.lengths), tf.zeros_like(words.lengths, tf.bool)
-        check = self._language_check
+        plain = self.style.strip_tags(kept)
+        if topics is not None and self._mark_mentions:
+            plain = _with_lines_as_sentences(plain, topics)
+        tokens = self.lookup(plain, languages)
         encoded = Encoded(
-            ids=words.ids,
+            ids=tokens.ids,
             positions=None,
-            lengths=words.lengths,
+            lengths=tokens.lengths,
             topic_ids=tf.zeros([0], tf.int32),
             topic_lengths=tf.zeros([1], tf.int32),
             topic_index=None,
-            known=_known_share(words, rows),
+            known=_known_share(tokens),
             truncated=tf.strings.length(kept) < tf.strings.length(texts),
-            topic_mentioned=no_rows,
-            other_language=check(plain, words, rows) if check else no_rows,
+            topic_mentioned=tf.zeros_like(tokens.lengths, tf.bool),
+            language=tokens.languages,
+            other_language=tf.gather(self._is_other, tokens.languages),
         )
-        return encoded if topics is None else self._add_topics(encoded, words, rows, topics)
-
-    def _add_topics(
-        self, encoded: Encoded, words: Words, rows: tf.Tensor, topics: tf.Tensor
-    ) -> Encoded:
-        topics, topic_index = tf.unique(tokenizer.cut(topics, patterns.MAX_TOPIC_CHARACTERS))
-        find = _find_alternatives if self._modern_text else _find_exactly
-        found = find(words, rows, _lower_case(topics, self.lookup.normalize), topic_index)
+        if topics is None:
+            return encoded
+        found = self.find(tokens, topics)
         encoded = encoded._replace(topic_mentioned=found.mentioned)
         if self._mark_mentions:
-            positions = mentions.positions(words.ids, rows, found.inside, found.has_topic)
-            encoded = encoded._replace(positions=positions)
-        if not self._topic_words:
-            return encoded
-        spaced = tf.strings.regex_replace(found.names, r"'s\b|[\pP$]", " ")
-        pieces = tokenizer.split(spaced, " \t")
-        keys = pieces.values if self._modern_text else topic_key(pieces.values)
+            encoded = self._near_mentions(encoded, tokens, found)
+        return self._with_topic_words(encoded, found) if self._topic_words else encoded
+
+    def find(self, tokens: Tokens, topics: tf.Tensor) -> mentions.Mentions:
+        return self.finder(tokens, tokenizer.cut(topics, patterns.MAX_TOPIC_CHARACTERS))
+
+    def _near_mentions(self, encoded: Encoded, tokens: Tokens, found: mentions.Mentions) -> Encoded:
+        """Of a long text that mentions its topic, only the sentences about that are left."""
+        columns = tokens.ids, self.roles(tokens), tokens.rows, found.inside
+        is_cut = found.mentioned & (tokens.lengths > positions.SHORT_TEXT)
+
+        def cut() -> tuple[tf.Tensor, ...]:
+            is_near = positions.around_mentions(columns[1], tokens.rows, tokens.lengths, columns[3])
+            is_kept = is_near | ~tf.gather(is_cut, tokens.rows)
+            lengths, at = packing.count_by_row(is_kept, tokens.rows, is_cut), tf.where(is_kept)
+            return lengths, *(tf.gather_nd(column, at) for column in columns)
+
+        whole = tokens.lengths, *columns
+        lengths, ids, *marks = packing.cond_as_loop(tf.reduce_any(is_cut, 0), cut, whole)
+        codes = positions.positions(*marks, found.has_topic)
+        return encoded._replace(ids=ids, lengths=lengths, positions=codes)
+
+    def _with_topic_words(self, encoded: Encoded, found: mentions.Mentions) -> Encoded:
+        def thoroughly(odd: tf.Tensor) -> tf.Tensor:
+            return tf.strings.lower(self.style.normalize(odd), "utf-8")
+
+        is_odd = ~tf.strings.regex_full_match(found.names, patterns.NORMAL_ASCII)
+        names = tf.strings.lower(tokenizer.rewrite_where(is_odd, thoroughly, found.names))
+        words = tokenizer.split(tf.strings.regex_replace(names, r"'s\b|[\pP$]", " "), " \t")
+        keys = words.values if self.style.folds_case else topic_key(words.values)
         return encoded._replace(
             topic_ids=tf.maximum(self.lookup.table.lookup(keys), UNKNOWN_ID),
-            topic_lengths=pieces.counts(found.names),
+            topic_lengths=words.counts(names),
             topic_index=found.name_index,
         )
+
+
+def _with_lines_as_sentences(texts: tf.Tensor, topics: tf.Tensor) -> tf.Tensor:
+    """The points of a list seldom end in a full stop, and a line break is no token."""
+    is_long = (tf.strings.length(texts) > _BYTES_OF_A_LONG_TEXT) & tf.not_equal(topics, "")
+    return tokenizer.rewrite_where(
+        is_long, lambda long: tf.strings.regex_replace(long, _UNMARKED_LINE_END, r"\1 . \2"), texts
+    )

@@ -1,9 +1,10 @@
-"""Reads HTML tags, styled letters and `:shortcodes:` as the plain text that they stand for."""
+"""Reads HTML tags, styled or decomposed letters and `:shortcodes:` as what they stand for."""
 
 import functools
 import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 import emoji
 import tensorflow as tf
@@ -27,6 +28,11 @@ _NAME = "[a-z0-9_+-]"
 _SHORTCODE = rf"\B:{_NAME}+:|:[a-z+-]{_NAME}*:\B"
 _STYLED_NAME = re.compile(r"(?:LATIN LETTER SMALL CAPITAL|NEGATIVE .* CAPITAL LETTER) (\w)")
 _STROKES = "\u0332\u0333\u0335\u0336"  # these underline or strike out the letter before them
+_PUNCTUATION = {"。": ".", "｡": ".", "、": ",", "､": ",", "،": ",", "؛": ";", "؟": "?", "।": "."}
+_ARABIC_VOWEL_MARKS = r"[\x{640}\x{64B}-\x{652}]"  # and the stroke that only stretches a word
+_HALF_WIDTH_KANA = (0xFF66, 0xFFA0)
+_WITH_ACCENTS = ((0xC0, 0x530), (0x1E00, 0x1F00), (0x3040, 0x3100))
+_DECOMPOSED = r"\pL[\x{300}-\x{331}\x{3099}\x{309A}]+|[\x{FF66}-\x{FF9D}][\x{FF9E}\x{FF9F}]"
 _NOTHING_TO_READ = "(?:[ -%'-9;-~]|://)*"  # printable ASCII with no entity or shortcode
 _FENCE = "\n"  # `tokenizer.normalize` leaves none
 
@@ -40,7 +46,7 @@ def strip_tags(texts: tf.Tensor) -> tf.Tensor:
     between, inside = f"{_UNSEEN}|{_tag(_BETWEEN_WORDS)}", _tag(_INSIDE_WORDS)
 
     def strip() -> tf.Tensor:
-        spaced = tf.strings.regex_replace(texts, f"<(?i:{between})>", " ")
+        spaced = tf.strings.regex_replace(texts, f"<(?i:{between})>", "\n")
         return tf.strings.regex_replace(spaced, f"<(?i:{inside})>", "")
 
     # RE2 skips through one long string to each `<` much faster than it starts on every text.
@@ -49,10 +55,23 @@ def strip_tags(texts: tf.Tensor) -> tf.Tensor:
     return packing.cond_as_loop(tf.not_equal(without, joined), strip, texts)
 
 
+def _between(*blocks: tuple[int, int]) -> Iterator[str]:
+    return map(chr, itertools.chain(*itertools.starmap(range, blocks)))
+
+
+def _composed_letters() -> dict[str, str]:
+    """Some systems write é as e and an accent, and no op puts the two together."""
+    apart = [unicodedata.normalize("NFD", letter) for letter in _between(*_WITH_ACCENTS)]
+    apart += [kana + mark for kana in _between(_HALF_WIDTH_KANA) for mark in "\uff9e\uff9f"]
+    composed = {letters: unicodedata.normalize("NFKC", letters) for letters in apart}
+    return {letters: one for letters, one in composed.items() if len(letters) > len(one)}
+
+
 @functools.cache
 def _plain_letters() -> dict[str, str]:
-    plain = dict.fromkeys(_STROKES, "")
-    for styled in map(chr, itertools.chain(*itertools.starmap(range, patterns.STYLED_BLOCKS))):
+    plain = dict.fromkeys(_STROKES, "") | _PUNCTUATION
+    plain |= {kana: unicodedata.normalize("NFKC", kana) for kana in _between(_HALF_WIDTH_KANA)}
+    for styled in _between(*patterns.STYLED_BLOCKS):
         form = unicodedata.normalize("NFKC", styled)
         if named := _STYLED_NAME.fullmatch(unicodedata.name(styled, "")):
             plain[styled] = named[1].lower()
@@ -76,19 +95,18 @@ def _shortcodes() -> dict[str, str]:
 def table() -> tf.lookup.StaticHashTable:
     """From a styled letter or a shortcode to its plain form. An export has to track it."""
     with tf.init_scope():
-        forms = _plain_letters() | _shortcodes()
+        forms = _plain_letters() | _composed_letters() | _shortcodes()
         entries = tf.lookup.KeyValueTensorInitializer(list(forms), list(forms.values()))
         return tf.lookup.StaticHashTable(entries, _FENCE)
 
 
 def normalize(strings: tf.Tensor) -> tf.Tensor:
-    """`tokenizer.normalize`, and then styled letters and shortcodes. Spaces stay as they are."""
+    """`tokenizer.normalize`, and then the forms in `table`. Spaces stay as they are."""
 
     def read() -> tf.Tensor:
-        pattern = f"[{''.join(_plain_letters())}]|{_SHORTCODE}"
-        fenced = tf.strings.regex_replace(
-            tokenizer.normalize(strings), pattern, f"{_FENCE}\\0{_FENCE}"
-        )
+        pattern = f"{_DECOMPOSED}|[{''.join(_plain_letters())}]|{_SHORTCODE}"
+        bare = tf.strings.regex_replace(tokenizer.normalize(strings), _ARABIC_VOWEL_MARKS, "")
+        fenced = tf.strings.regex_replace(bare, pattern, f"{_FENCE}\\0{_FENCE}")
         pieces = tokenizer.split(fenced, _FENCE)
         forms = table().lookup(pieces.values)
         forms = tf.where(tf.equal(forms, _FENCE), pieces.values, forms)

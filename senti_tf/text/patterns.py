@@ -37,6 +37,16 @@ SET_APART = "|".join(
     ]
 )
 
+# Scripts that put no space between words. This is the inside of a character class.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# RE2's `\w` and `\b` know only ASCII. So a word with any other letter is fenced off first, and the
+# patterns above cannot then cut into it.
+_OTHER_LETTER = rf"(?:[^\PL\x00-\x7f{UNSPACED}]|\pM)"
+WORD_BEYOND_ASCII = rf"[{UNSPACED}]+|[#@]?\w*{_OTHER_LETTER}(?:\w|{_OTHER_LETTER})*"
+SET_APART_IN_ANY_SCRIPT = SET_APART.replace(r"@\w+|#[\pL\pN_]+", r"[#@][\pL\pM\pN_]+")
+# In Chinese and Japanese, no space comes between a link and the next word.
+ASCII_URL = URL.replace(r"\S*[^\s", r"[!-~]*[^\x{80}-\x{10FFFF}\s")
+
 # No op decodes `&#128514;`, so it becomes a word that the vocabulary lists beside that emoji.
 EMOJI_NUMBER = (
     r"127[7-9]\d\d|12[89]\d{3}|9[7-9]\d\d|10[01]\d\d|11088"
@@ -74,5 +84,3 @@ STYLED_BLOCKS = (
     *((0x24B6, 0x24EA), (0x1F130, 0x1F18A)),  # in circles and squares
     *((0xFB00, 0xFB07), (0xFF01, 0xFF5F)),  # ligatures; full width
 )
-# Without this, a lower-case word is a start that all of its forms share.
-ENDING = r"\B(?:ie[sd]|e?s|[ey]|[a-z]?(?:ed|ing))$"

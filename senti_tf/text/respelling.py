@@ -1,4 +1,4 @@
-"""Second chances for tokens that the vocabulary lacks: compounds, elongations and misspellings."""
+"""Second chances for tokens that the vocabulary lacks: compounds and elongations."""
 
 import string
 from collections.abc import Sequence
@@ -30,11 +30,6 @@ def squeezed_keys(words: tf.Tensor) -> tf.Tensor:
     return "~ " + tokenizer.rewrite_as_one(_without_repeats, words)
 
 
-def consonant_keys(squeezed: tf.Tensor) -> tf.Tensor:
-    """Drops later vowels too, so that `awsome` meets `awesome`."""
-    return "~" + tf.strings.regex_replace(squeezed, r"\B[aeiou]+", "")
-
-
 def hashtag_pattern(words_by_frequency: Sequence[str]) -> str:
     """A pattern that takes the longest common word at each point of a run of letters."""
     common = [word for word in words_by_frequency if word.isascii() and word.isalpha()]
@@ -48,16 +43,21 @@ def hashtag_pattern(words_by_frequency: Sequence[str]) -> str:
 
 
 def split_compounds(tokens: tf.Tensor, word_pattern: str) -> tokenizer.Pieces:
-    """Splits `#SoHappy`, `#sohappy` and `so-happy`."""
+    """Splits `#SoHappy`, `#sohappy`, `so-happy` and `l'amour`."""
 
     def space_out(hashtags: tf.Tensor) -> tf.Tensor:
         tags = tf.strings.substr(hashtags, 1, -1)
-        by_case = tf.strings.regex_replace(tags, r"[A-Z]?[a-z]+|\d+", r" \0 ")
+        by_case = tf.strings.regex_replace(tags, r"\p{Lu}?\p{Ll}+|\d+", r" \0 ")
         is_cased = tf.strings.regex_full_match(tags, r".*[a-z][A-Z].*")
         # Fenced between a space and a tab, each word shows whether any letters were left over.
         flat = tf.strings.lower(tf.where(is_cased, "", tags))
         fenced = tf.strings.regex_replace(flat, word_pattern, " \\0\t")
         return tf.where(tf.strings.regex_full_match(fenced, r"(?: [a-z]+\t|\d)+"), fenced, by_case)
 
-    spaced = tokenizer.rewrite_where(tf.strings.regex_full_match(tokens, "#.+"), space_out, tokens)
-    return tokenizer.split(tf.strings.regex_replace(spaced, r"\b-\b", " "), " \t_")
+    def part(joined: tf.Tensor) -> tf.Tensor:
+        apart = tf.strings.regex_replace(joined, r"\b-\b", "\t")
+        return tf.strings.regex_replace(apart, r"\b([dlDL])'", "\\1\t'\t")
+
+    spaced = tokenizer.rewrite_as_one(part, tokens)
+    spaced = tokenizer.rewrite_where(tokenizer.has_sigil(tokens, "#"), space_out, spaced)
+    return tokenizer.split(spaced, " \t_")

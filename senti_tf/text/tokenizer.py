@@ -1,4 +1,4 @@
-"""The tweet tokenizer. Training and the exported graph both run these ops."""
+"""The string ops that the tokenizer is made of. `styles` puts them together."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -40,7 +40,9 @@ def rewrite_where(
 def rewrite_as_one(rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor) -> tf.Tensor:
     """For strings with no space. RE2 takes as long to start on a string as to read a tweet."""
     joined = rewrite(tf.strings.reduce_join(strings, 0, keepdims=True, separator=" "))
-    return tf.raw_ops.StringSplit(input=joined, delimiter=" ", skip_empty=False).values
+    # The added space keeps a lone empty string, which the split would drop.
+    parts = tf.raw_ops.StringSplit(input=joined + " ", delimiter=" ", skip_empty=False).values
+    return parts[: tf.size(strings)]
 
 
 def normalize(texts: tf.Tensor) -> tf.Tensor:
@@ -61,38 +63,33 @@ def split_into_chunks(texts: tf.Tensor) -> Pieces:
     return split(texts, " ")
 
 
-def tokenize_chunks(
-    chunks: tf.Tensor, normalize: Callable[[tf.Tensor], tf.Tensor] = normalize
-) -> Pieces:
-    """URLs become `url`; @mentions stay until `vocabulary_keys`."""
-
-    def set_apart(joined: tf.Tensor) -> tf.Tensor:
-        joined = tf.strings.regex_replace(normalize(joined), patterns.URL, "\turl\t")
-        return tf.strings.regex_replace(joined, patterns.SET_APART, "\t\\0\t")
-
-    return split(rewrite_as_one(set_apart, chunks), "\t")
-
-
-def tokenize(texts: tf.Tensor) -> Pieces:
-    chunks = split_into_chunks(texts)
-    tokens = tokenize_chunks(chunks.values)
-    return Pieces(tokens.values, tf.gather(chunks.rows, tokens.rows))
-
-
 def first_bytes(strings: tf.Tensor) -> tf.Tensor:
     """uint8 [strings]; 0 for an empty one."""
     return tf.reshape(tf.io.decode_raw(strings, tf.uint8, fixed_length=1), [-1])
 
 
-def _has_sigil(tokens: tf.Tensor, sigil: str) -> tf.Tensor:
+def has_sigil(tokens: tf.Tensor, sigil: str) -> tf.Tensor:
     """Which tokens are @mentions or #hashtags, as opposed to the bare sign."""
     return tf.equal(first_bytes(tokens), ord(sigil)) & (tf.strings.length(tokens) > 1)
 
 
-def vocabulary_keys(tokens: tf.Tensor, modern_text: bool) -> tf.Tensor:
-    """The form in which a vocabulary lists each token."""
-    keys = tokens
-    if modern_text:
-        start = tf.cast(_has_sigil(tokens, "#"), tf.int32)
-        keys = tf.strings.lower(tf.strings.substr(tokens, start, tf.strings.length(tokens)))
-    return tf.where(_has_sigil(tokens, "@"), "author", keys)
+def lower(words: tf.Tensor) -> tf.Tensor:
+    """In any script, for strings with no space. Turkish İ becomes a plain i."""
+
+    def all_at_once(joined: tf.Tensor) -> tf.Tensor:
+        return tf.strings.lower(tf.strings.regex_replace(joined, "İ", "i"), "utf-8")
+
+    return rewrite_as_one(all_at_once, words)
+
+
+def is_unspaced(tokens: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_full_match(tokens, f"[{patterns.UNSPACED}]+")
+
+
+def is_spaced_word(tokens: tf.Tensor) -> tf.Tensor:
+    return tf.strings.regex_full_match(tokens, rf"(?:[^\PL{patterns.UNSPACED}]|\pM)+")
+
+
+def fence_unspaced(strings: tf.Tensor) -> tf.Tensor:
+    """Puts tabs around each character of a script without spaces."""
+    return tf.strings.regex_replace(strings, f"[{patterns.UNSPACED}]", "\t\\0\t")

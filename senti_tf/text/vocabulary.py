@@ -16,12 +16,18 @@ HARD_BREAKS = (
 )
 RESERVED = ("<unknown>", *SOFT_BREAKS, *HARD_BREAKS, "url", "author")
 FILE_NAME = "vocabulary.tsv"
+# A piece starts a word or goes on with one. Those of a script without spaces have neither mark.
+WORD_START, CONTINUATION = "▁", "##"
+_RETIRED_KEYS = "~~ "  # formats 1 and 2 guessed at a word by its consonants
+GRAMMAR_FILE = Path(__file__).with_name("grammar.toml")
 
 
 @dataclasses.dataclass(frozen=True)
 class Vocabulary:
     words: list[str]  # by id: the reserved words, then the most frequent first
     aliases: dict[str, int]  # further keys that lead to those ids
+    # Clause words and endings. They are kept beside the words, since the weights depend on both.
+    grammar: str = dataclasses.field(default_factory=lambda: GRAMMAR_FILE.read_text("utf-8"))
 
     def __len__(self) -> int:
         return len(self.words)
@@ -29,22 +35,31 @@ class Vocabulary:
     def ids(self) -> dict[str, int]:
         return {word: word_id for word_id, word in enumerate(self.words)} | self.aliases
 
+    @property
+    def has_pieces(self) -> bool:
+        """Whether it reads other languages than English in word pieces, and not as it does that."""
+        return any(word.startswith(CONTINUATION) for word in self.words)
+
     def save(self, path: Path) -> None:
         lines = (f"{key}\t{word_id}\n" for key, word_id in self.ids().items())
         path.write_text("".join(lines), encoding="utf-8", newline="\n")
+        path.with_name(GRAMMAR_FILE.name).write_text(self.grammar, "utf-8", newline="\n")
 
     @classmethod
     def load(cls, path: Path) -> Vocabulary:
-        return cls.parse(path.read_text(encoding="utf-8"))
+        grammar = path.with_name(GRAMMAR_FILE.name)
+        if not grammar.exists():  # as in formats 1 and 2
+            grammar = GRAMMAR_FILE
+        return cls.parse(path.read_text("utf-8"), grammar.read_text("utf-8"))
 
     @classmethod
-    def parse(cls, content: str) -> Vocabulary:
+    def parse(cls, content: str, grammar: str) -> Vocabulary:
         words: list[str] = []
         aliases = {}
         for line in content.split("\n")[:-1]:
             key, word_id = line.split("\t")
             if int(word_id) == len(words):
                 words.append(key)
-            else:
+            elif not key.startswith(_RETIRED_KEYS):
                 aliases[key] = int(word_id)
-        return cls(words, aliases)
+        return cls(words, aliases, grammar)

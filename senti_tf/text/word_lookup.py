@@ -1,35 +1,50 @@
 """From raw texts to the ids of their tokens. Each stage takes only what the last one missed."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import tensorflow as tf
 
-from senti_tf.text import markup, packing, respelling, short_words, tokenizer
-from senti_tf.text.vocabulary import MISSING, UNKNOWN_ID, Vocabulary
+from senti_tf.text import language, markup, packing, respelling, short_words, tokenizer
+from senti_tf.text.pieces import PieceCutter
+from senti_tf.text.styles import Style
+from senti_tf.text.tokens import CONTINUES, JOINED, Spellings, Tokens
+from senti_tf.text.vocabulary import MISSING, UNKNOWN_ID, WORD_START, Vocabulary
 
-_SHORTEST_GUESS = 6  # shorter words share their consonants with too many others
+_MOST_PIECES_OF_A_KNOWN_WORD = 3
+_UNKNOWN, _FLAG_BITS = 4, 3  # a code is an id, then this bit, then two for how the token joins
 
 
-class Words(NamedTuple):
-    """A packed batch. A token's spelling is at `index` in `chunks` + `other_spellings`."""
+class _Parts(NamedTuple):
+    """What some tokens become when they are read again."""
 
-    ids: tf.Tensor  # int32 [tokens]
-    known: tf.Tensor  # bool [tokens]; false for a guess too
-    first_bytes: tf.Tensor  # int32 [tokens]; means something only for those not known
-    lengths: tf.Tensor  # int32 [batch]
-    index: tf.Tensor  # int32 [tokens]
-    chunks: tf.Tensor  # string; `index` names only those that are all ASCII letters
-    other_spellings: tf.Tensor  # string
+    spellings: tf.Tensor  # string [parts]
+    codes: tf.Tensor  # int32 [parts]
+    starts: tf.Tensor  # int32 [tokens], into those
+    sizes: tf.Tensor  # int32 [tokens]
+
+
+def _codes(ids: tf.Tensor, known: tf.Tensor) -> tf.Tensor:
+    return tf.maximum(ids, UNKNOWN_ID) * 2**_FLAG_BITS + tf.where(known, 0, _UNKNOWN)
+
+
+def _is_word(key: str) -> bool:
+    """As against signs, numbers, faces, links and handles, which all languages share."""
+    is_spelled = key.lstrip("<'")[:1].isalpha() and "_" not in key
+    return is_spelled and key not in ("url", "author")
 
 
 class WordLookup(tf.Module):
-    """Inside, a token has a code, which is its id if it is known.
+    """A text is first read as English. Then its unknown tokens are read again, in parts.
 
-    Otherwise the code is negative, and its bits flipped are a guess's id and then the first byte.
+    If it is in another language and the vocabulary has pieces, all its words are read again, as
+    pieces. So `pain` and `die` have other ids in French and German than in English.
     """
 
-    def __init__(self, vocabulary: Path | Vocabulary, modern_text: bool) -> None:
+    def __init__(
+        self, vocabulary: Path | Vocabulary, style: Style, languages: Sequence[str]
+    ) -> None:
         super().__init__()
         if isinstance(vocabulary, Vocabulary):
             ids = vocabulary.ids()
@@ -37,76 +52,139 @@ class WordLookup(tf.Module):
         else:  # an export then keeps the file as an asset, outside its graph
             entries = tf.lookup.TextFileInitializer(str(vocabulary), tf.string, 0, tf.int32, 1)
             vocabulary = Vocabulary.load(vocabulary)
-        self._modern_text = modern_text
-        self._hashtag_pattern = respelling.hashtag_pattern(vocabulary.words)
-        self.short_table = short_words.table(vocabulary, fold_case=modern_text)
+        self.vocabulary, self._style, self.has_pieces = vocabulary, style, vocabulary.has_pieces
+        self.short_table = short_words.table(vocabulary, style.folds_case)
         self.table = tf.lookup.StaticHashTable(entries, MISSING)
-        self.markup_table = markup.table() if modern_text else None
-        self.normalize = markup.normalize if modern_text else tokenizer.normalize
+        if style.tells_language:
+            self._identify = language.Identifier(vocabulary, languages)
+        if style.respells:
+            self.markup_table, self.cutter = markup.table(), PieceCutter(vocabulary)
+            self._hashtag_pattern = respelling.hashtag_pattern(vocabulary.words)
+            self._is_word = tf.constant(list(map(_is_word, vocabulary.words)))
 
-    def __call__(self, texts: tf.Tensor) -> Words:
-        chunks = tokenizer.split_into_chunks(texts)
-        codes = self.short_table.lookup(short_words.as_integers(chunks.values, self._modern_text))
-        hard = tf.where(codes < 0)
-        distinct, which = tf.unique(tf.gather_nd(chunks.values, hard))
-        spellings, hard_codes, sizes = self._read(distinct)
-        starts = tf.cumsum(sizes, exclusive=True)
-        index, counts = packing.splice(
-            codes, hard, tf.gather(starts, which), tf.gather(sizes, which)
-        )
-        codes = packing.gather_scalars(tf.concat([codes, hard_codes], 0), index)
-        flipped = -1 - codes
-        return Words(
-            ids=tf.maximum(codes, tf.bitwise.right_shift(flipped, 8)),
-            known=codes >= 0,
-            first_bytes=flipped & 0xFF,
-            lengths=packing.count_by_row(counts, chunks.rows, texts),
-            index=index,
-            chunks=chunks.values,
-            other_spellings=spellings,
-        )
+    def __call__(self, texts: tf.Tensor, languages: tf.Tensor | None = None) -> Tokens:
+        """`languages`, int32 [batch], overrules the text's own evidence where it is 0 or more."""
+        ids, spellings, lengths = self._read(texts)
+        rows, told = packing.row_ids(lengths), tf.fill(tf.shape(texts), language.UNTOLD)
+        if self._style.tells_language:
+            told = self._identify(ids, spellings, rows, texts)
+        languages = told if languages is None else tf.where(languages < 0, told, languages)
+        if not self._style.respells:
+            found = tf.maximum(ids, UNKNOWN_ID), ids >= 0, tf.zeros_like(ids)
+            return Tokens(*found, spellings, rows, lengths, languages)
 
-    def _read(self, chunks: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        """The spellings and codes of the chunks' tokens, and how many each chunk has."""
-        tokens = tokenizer.tokenize_chunks(chunks, self.normalize)
-        codes = self.table.lookup(tokenizer.vocabulary_keys(tokens.values, self._modern_text))
-        if not self._modern_text:
-            return tokens.values, codes, tokens.counts(chunks)
+        is_word = packing.gather_scalars(self._is_word, tf.maximum(ids, UNKNOWN_ID))
+        # A rare word by itself may be too little to tell its language by.
+        lacks_english = tf.equal(packing.count_by_row(is_word & (ids >= 0), rows, texts), 0)
+        in_pieces = (tf.not_equal(languages, language.ENGLISH) | lacks_english) & self.has_pieces
+        in_pieces = packing.gather_scalars(in_pieces, rows)
+        again = packing.indices_where((ids < 0) | (in_pieces & is_word))
 
-        unknown = tf.where(codes < 0)
+        def read_again() -> tuple[tf.Tensor, ...]:
+            parts = self._read_again(spellings.at(again), tf.gather(in_pieces, again))
+            index, counts = packing.splice(ids, again[:, None], parts.starts, parts.sizes)
+            first = tf.size(spellings.chunks) + tf.size(spellings.others)
+            places = tf.concat([spellings.index, first + tf.range(tf.size(parts.codes))], 0)
+            new_lengths = packing.count_by_row(counts, rows, texts)
+            return (
+                packing.gather_scalars(tf.concat([codes, parts.codes], 0), index),
+                packing.gather_scalars(places, index),
+                tf.concat([spellings.others, parts.spellings], 0),
+                packing.row_ids(new_lengths),
+                new_lengths,
+            )
+
+        codes = ids * 2**_FLAG_BITS
         # Most requests of one text have no unknown token, and every op has a fixed cost.
-        parts, part_codes, sizes = packing.cond_as_loop(
-            tf.size(unknown) > 0,
-            lambda: self._respell(tf.gather_nd(tokens.values, unknown)),
-            tuple(tf.zeros([0], dtype) for dtype in (tf.string, tf.int32, tf.int32)),
+        codes, index, others, rows, lengths = packing.cond_as_loop(
+            tf.size(again) > 0,
+            read_again,
+            (codes, spellings.index, spellings.others, rows, lengths),
         )
-        index, counts = packing.splice(codes, unknown, tf.cumsum(sizes, exclusive=True), sizes)
+        return Tokens(
+            ids=tf.bitwise.right_shift(codes, _FLAG_BITS),
+            known=tf.equal(codes & _UNKNOWN, 0),
+            joins=codes & (_UNKNOWN - 1),
+            spellings=Spellings(index, spellings.chunks, others),
+            rows=rows,
+            lengths=lengths,
+            languages=languages,
+        )
+
+    def _read(self, texts: tf.Tensor) -> tuple[tf.Tensor, Spellings, tf.Tensor]:
+        """Ids, spellings and lengths. In place of an id, an unknown token has -1 - its first byte."""
+        chunks = tokenizer.split_into_chunks(texts)
+        as_integers = short_words.as_integers(chunks.values, self._style.folds_case)
+        ids = self.short_table.lookup(as_integers)
+        hard = tf.where(ids < 0)
+        distinct, which = tf.unique(tf.gather_nd(chunks.values, hard))
+        tokens = self._style.tokenize_chunks(distinct)
+        hard_ids = self.table.lookup(self._style.keys(tokens.values))
+        first_bytes = tf.cast(tokenizer.first_bytes(tokens.values), tf.int32)
+        hard_ids = tf.where(hard_ids < 0, -1 - first_bytes, hard_ids)
+
+        sizes = tokens.counts(distinct)
+        starts = tf.cumsum(sizes, exclusive=True)
+        index, counts = packing.splice(ids, hard, tf.gather(starts, which), tf.gather(sizes, which))
         return (
-            tf.gather(tf.concat([tokens.values, parts], 0), index),
-            tf.gather(tf.concat([codes, part_codes], 0), index),
-            packing.count_by_row(counts, tokens.rows, chunks),
+            packing.gather_scalars(tf.concat([ids, hard_ids], 0), index),
+            Spellings(index, chunks.values, tokens.values),
+            packing.count_by_row(counts, chunks.rows, texts),
         )
 
-    def _respell(self, tokens: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        """The spellings and codes of unknown tokens' parts, and how many each token has."""
-        parts = respelling.split_compounds(tokens, self._hashtag_pattern)
-        lowered = tf.strings.lower(parts.values, "utf-8")
-        codes = self.table.lookup(lowered)
-        missed = tf.where(codes < 0)
-        nearest = self._nearest(tf.gather_nd(parts.values, missed), tf.gather_nd(lowered, missed))
-        codes = tf.tensor_scatter_nd_update(codes, missed, nearest)
-        return parts.values, codes, parts.counts(tokens)
+    def _read_again(self, tokens: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
+        """Does the work once for each distinct token, in each of the two ways."""
+        spelled, which = tf.unique(tokens)
+        distinct, which = tf.unique(2 * which + tf.cast(in_pieces, tf.int32))
+        words = respelling.split_compounds(tf.gather(spelled, distinct // 2), self._hashtag_pattern)
+        parts = self._look_up(words.values, tf.gather(distinct % 2 > 0, words.rows))
 
-    def _nearest(self, spellings: tf.Tensor, lowered: tf.Tensor) -> tf.Tensor:
-        """Codes with repeats dropped or, failing that, guessed from the consonants."""
-        squeezed = respelling.squeezed_keys(lowered)
-        codes = self.table.lookup(squeezed)
-        # A capital suggests a name, which must not borrow the feeling of a word that it resembles.
-        may_guess = tf.equal(spellings, lowered) & (tf.strings.length(lowered) >= _SHORTEST_GUESS)
-        missed = tf.where((codes < 0) & may_guess)
-        guesses = self.table.lookup(respelling.consonant_keys(tf.gather_nd(squeezed, missed)))
-        guesses = tf.tensor_scatter_nd_update(codes, missed, guesses)
-        first_bytes = tf.cast(tokenizer.first_bytes(spellings), tf.int32)
-        return tf.where(
-            codes < 0, -1 - (tf.maximum(guesses, UNKNOWN_ID) * 256 + first_bytes), codes
+        order = packing.ranges(parts.starts, parts.starts + parts.sizes)
+        sizes = packing.count_by_row(parts.sizes, words.rows, distinct)
+        starts, codes = tf.cumsum(sizes, exclusive=True), tf.gather(parts.codes, order)
+        is_later = tf.range(tf.size(order)) > tf.gather(starts, packing.row_ids(sizes))
+        codes += tf.where(is_later & tf.equal(codes & CONTINUES, 0), JOINED, 0)
+        spellings = tf.gather(parts.spellings, order)
+        return _Parts(spellings, codes, tf.gather(starts, which), tf.gather(sizes, which))
+
+    def _look_up(self, words: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
+        """Each word whole, or with repeats dropped, or else cut into pieces."""
+        lowered, is_unspaced = tokenizer.lower(words), tokenizer.is_unspaced(words)
+        is_letters = tokenizer.is_spaced_word(words) & ~is_unspaced
+        in_pieces &= is_letters
+        ids = self.table.lookup(tf.where(in_pieces, WORD_START, "") + lowered)
+        missed = tf.where((ids < 0) & ~in_pieces & ~is_unspaced)
+        squeezed = self.table.lookup(respelling.squeezed_keys(tf.gather_nd(lowered, missed)))
+        ids = tf.tensor_scatter_nd_update(ids, missed, squeezed)
+
+        # In English a capital suggests a name, which must not borrow the feeling of its pieces.
+        may_cut = in_pieces | (is_letters & tf.equal(words, lowered) & self.has_pieces)
+        long_words = packing.indices_where((ids < 0) & may_cut)
+        runs = packing.indices_where((ids < 0) & is_unspaced)
+        of_words = self.cutter(tf.gather(lowered, long_words), unspaced=False)
+        of_runs = self.cutter(tf.gather(words, runs), unspaced=True)
+
+        # A word that English lacks is only guessed at. Other languages are meant to be in pieces.
+        is_known = tf.gather(in_pieces, long_words)
+        is_known &= of_words.counts <= _MOST_PIECES_OF_A_KNOWN_WORD
+        is_known = tf.gather(is_known, packing.row_ids(of_words.counts)) & (of_words.ids > 0)
+        firsts = tf.cumsum(of_words.counts, exclusive=True)[:, None]
+        joins = tf.fill(tf.shape(of_words.ids), CONTINUES)
+        joins = tf.tensor_scatter_nd_update(joins, firsts, tf.zeros_like(long_words))
+        spellings = tf.tensor_scatter_nd_update(
+            of_words.spellings, firsts, tf.gather(words, long_words)
+        )
+
+        at, sizes = tf.concat([long_words, runs], 0), tf.concat([of_words.counts, of_runs.counts], 0)
+        starts = tf.size(words) + tf.cumsum(sizes, exclusive=True)
+        codes = [
+            _codes(ids, ids >= 0),
+            _codes(of_words.ids, is_known) + joins,
+            _codes(of_runs.ids, of_runs.ids > 0),
+        ]
+        return _Parts(
+            tf.concat([words, spellings, of_runs.spellings], 0),
+            tf.concat(codes, 0),
+            tf.tensor_scatter_nd_update(tf.range(tf.size(words)), at[:, None], starts),
+            tf.tensor_scatter_nd_update(tf.ones_like(ids), at[:, None], sizes),
         )

@@ -4,7 +4,7 @@ import collections
 import dataclasses
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from senti_tf.config import Config
 from senti_tf.datasets.vectors import principal_components
-from senti_tf.text import identities, patterns, respelling, tokenizer
+from senti_tf.text import identities, patterns, pieces, respelling
+from senti_tf.text.styles import Style
 from senti_tf.text.encoder import topic_key
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 from senti_tf.training.word_counts import RESPELLABLE
@@ -29,21 +30,20 @@ def _strings(tensor: tf.Tensor) -> list[str]:
     return [value.decode() for value in tensor.numpy()]
 
 
-def vector_rows(vectors: KeyedVectors, modern_text: bool) -> dict[str, int]:
+def vector_rows(vectors: KeyedVectors, style: Style) -> dict[str, int]:
     """Each key's row. Where case is folded, the most frequent casing wins."""
     rows: dict[str, int] = {}
     for word, row in vectors.key_to_index.items():
-        rows.setdefault(word.lower() if modern_text else word, row)
+        rows.setdefault(word.lower() if style.folds_case else word, row)
     return rows
 
 
 def _frequent_pretrained(rows: Mapping[str, int], config: Config) -> list[str]:
     """Frequent pretrained words that the tokenizer can produce."""
     words = list(itertools.islice(rows, config.pretrained_words))
-    if config.modern_text:
+    if (style := Style.of(config)).respells:
         words = [word for word in words if word.isalpha() and not RESPELLABLE.search(word)]
-    tokens = tokenizer.tokenize(tf.constant(words, tf.string))
-    whole = set(_strings(tokenizer.vocabulary_keys(tokens.values, modern_text=False)))
+    whole = set(_strings(style.keys(style.tokenize(tf.constant(words, tf.string)).values)))
     return [word for word in words if word in whole]
 
 
@@ -66,18 +66,16 @@ def _escaped_spellings(word: str) -> list[str]:
 
 
 def _with_fallbacks(
-    vocabulary: Vocabulary, modern_text: bool, rows: Mapping[str, int]
+    vocabulary: Vocabulary, style: Style, rows: Mapping[str, int]
 ) -> Vocabulary:
     """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
     ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
-    words = [word for word in ids if " " not in word]
+    words = [word for word in ids if " " not in word and not pieces.spelling(word)]
     aliases |= {key: ids[word] for word in words for key in _escaped_spellings(word)}
-    if modern_text:
-        squeezed = respelling.squeezed_keys(tf.constant(words))
-        consonants = respelling.consonant_keys(squeezed)
-        for word, *keys in zip(words, _strings(squeezed), _strings(consonants), strict=True):
-            for key in keys[: 1 + word.isalpha()]:
-                aliases.setdefault(key, ids[word])
+    if style.respells:
+        squeezed = _strings(respelling.squeezed_keys(tf.constant(words)))
+        for word, key in zip(words, squeezed, strict=True):
+            aliases.setdefault(key, ids[word])
     else:
         for word in sorted(words, key=lambda word: not word.islower()):
             if word in rows:
@@ -113,16 +111,14 @@ def build_vocabulary(
     words = list(dict.fromkeys([*RESERVED, *(stands_for.get(w, w) for w in [*words, *stands_for])]))
     ids = Vocabulary(words, {}).ids()
     aliases = {word: ids[shared] for word, shared in stands_for.items() if word not in ids}
-    return _with_fallbacks(Vocabulary(words, aliases), config.modern_text, rows)
+    return _with_fallbacks(Vocabulary(words, aliases), Style.of(config), rows)
 
 
-def extend_vocabulary(
-    base: Vocabulary, gold: Counts, machine: Counts, config: Config
-) -> Vocabulary:
-    """Appends the words that a trained model lacks. Its own ids do not move."""
+def extend_vocabulary(base: Vocabulary, words: Iterable[str], style: Style) -> Vocabulary:
+    """Appends those of the words that a trained model lacks. Its own ids do not move."""
     known = base.ids()
-    new = sorted(set(corpus_words(gold, machine, {}, config)).difference(known))
-    return _with_fallbacks(Vocabulary(base.words + new, base.aliases), config.modern_text, {})
+    new = [word for word in dict.fromkeys(words) if word not in known]
+    return _with_fallbacks(dataclasses.replace(base, words=base.words + new), style, {})
 
 
 def starting_vectors(

@@ -5,7 +5,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.optimize
@@ -20,6 +20,18 @@ from senti_tf.tuning.classes import names_hold, pairing
 SKILLS = Path(__file__).with_name("texts") / "skills.tsv"
 Change = dict[str, Any]
 _LEAST_LOG_LIKELIHOOD_GAIN = 1.0  # over all rows, so that a near tie is not taken for a gain
+
+
+class SkillRow(NamedTuple):
+    language: str
+    label: str
+    topic: str
+    text: str
+
+
+def skill_rows() -> list[SkillRow]:
+    lines = SKILLS.read_text(encoding="utf-8").splitlines()[1:]
+    return [SkillRow(*line.split("\t")) for line in lines]
 
 
 def change(before: Graded, after: Graded, metric: str) -> Change:

@@ -2,14 +2,15 @@ import collections
 
 import pytest
 
+from senti_tf.text.sameness import repeat_key
 from senti_tf.datasets import sampling
 
 
 def test_repeat_key():
-    assert sampling.repeat_key("RT @a: Tea &amp; cake! http://example.com") == sampling.repeat_key(
+    assert repeat_key("RT @a: Tea &amp; cake! http://example.com") == repeat_key(
         "tea & CAKE"
     )
-    assert sampling.repeat_key("😀") != sampling.repeat_key("😡")
+    assert repeat_key("😀") != repeat_key("😡")
 
 
 def test_validation_keys_are_stratified_and_ignore_order():
@@ -17,7 +18,7 @@ def test_validation_keys_are_stratified_and_ignore_order():
     rows += [("one and the same", "repeated")] * 30
     counts = collections.Counter(label for _, label in rows)
     keys = sampling.validation_keys(rows, counts, share=0.1)
-    drawn = collections.Counter(label for text, label in rows if sampling.repeat_key(text) in keys)
+    drawn = collections.Counter(label for text, label in rows if repeat_key(text) in keys)
     assert drawn == {"rare": 2, "common": 20}
     assert keys == sampling.validation_keys(rows[::-1], counts, share=0.1)
 
@@ -33,7 +34,7 @@ def test_a_sample_of_a_sorted_file_is_balanced_and_reaches_its_end():
 def test_repeats_do_not_inflate_the_validation_share(repeats):
     rows = [(f"text {n}", "ab"[n % 2]) for n in range(100)] * repeats + [("spam", "a")] * 50
     keys = sampling.validation_keys(rows, collections.Counter(label for _, label in rows), 0.12)
-    held_out = sum(sampling.repeat_key(text) in keys for text, _ in rows)
+    held_out = sum(repeat_key(text) in keys for text, _ in rows)
     assert held_out / len(rows) == pytest.approx(0.12, abs=0.015)
 
 

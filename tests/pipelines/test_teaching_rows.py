@@ -13,7 +13,7 @@ from pipelines.teaching import priors, rows, transfer
 from pipelines.teaching.constructions import ConstructionMaker
 from pipelines.teaching.rows import Question, Sample
 from senti_tf.datasets.labelled import Example, SoftExample, open_labelled
-from senti_tf.datasets.sampling import repeat_key
+from senti_tf.text.sameness import repeat_key
 
 
 def test_opinions_are_evened_out_and_neutral_keeps_its_share():

@@ -1,6 +1,6 @@
 import itertools
 
-from senti_tf.datasets.sampling import repeat_key
+from senti_tf.text.sameness import repeat_key
 from senti_tf.tuning import comparison, rehearsal
 
 OWN = ["Bonds slid overnight", "?"]

@@ -1,18 +1,20 @@
 """Layers that make a packed batch from arrays with a row for each text, as `fit` needs them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
 import tensorflow as tf
 
-from senti_tf.text import mentions
+from senti_tf.text.positions import NO_TOPIC
 from senti_tf.text.encoder import TextEncoder
-from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.text.styles import MODERN, PAPER
+from senti_tf.text.vocabulary import GRAMMAR_FILE, Vocabulary
 
 
 def _no_topic(ids: tf.Tensor) -> tf.Tensor:
     """Positions that mean the same as None, which one Keras model cannot pass to another."""
-    return tf.fill(tf.shape(ids), mentions.NO_TOPIC)
+    return tf.fill(tf.shape(ids), NO_TOPIC)
 
 
 @keras.saving.register_keras_serializable("senti_tf")
@@ -29,16 +31,24 @@ class PackIds(keras.layers.Layer):
 class EncodeText(keras.layers.Layer):
     """From string [batch], and as many topics or none, to the fields of `Encoded`.
 
-    `vocabulary` is the content of a vocabulary file, so a saved Keras model needs no other file.
+    `vocabulary` and `grammar` are the contents of those files, so a saved Keras model needs no other.
     """
 
     def __init__(
-        self, vocabulary: str, modern_text: bool, mark_mentions: bool, **kwargs: Any
+        self,
+        vocabulary: str,
+        modern_text: bool,
+        mark_mentions: bool,
+        grammar: str | None = None,
+        languages: Sequence[str] = ("en",),
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.vocabulary, self.modern_text = vocabulary, modern_text
-        self.mark_mentions = mark_mentions
-        self.encoder = TextEncoder(Vocabulary.parse(vocabulary), modern_text, mark_mentions)
+        self.vocabulary, self.grammar = vocabulary, grammar or GRAMMAR_FILE.read_text("utf-8")
+        self.modern_text, self.mark_mentions = modern_text, mark_mentions
+        self.languages = list(languages)
+        words = Vocabulary.parse(vocabulary, self.grammar)
+        self.encoder = TextEncoder(words, MODERN if modern_text else PAPER, languages, mark_mentions)
         self.lookup = self.encoder.lookup  # lets `Model.export` find the tables
         self.supports_jit = False
 
@@ -49,5 +59,5 @@ class EncodeText(keras.layers.Layer):
         return encoded._asdict()
 
     def get_config(self) -> dict[str, Any]:
-        names = ("vocabulary", "modern_text", "mark_mentions")
+        names = ("vocabulary", "modern_text", "mark_mentions", "grammar", "languages")
         return super().get_config() | {name: getattr(self, name) for name in names}

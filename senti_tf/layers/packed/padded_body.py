@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from senti_tf.layers.packed.wrapper import PackedWrapper
 from senti_tf.layers.topic import TopicConcat
-from senti_tf.text import mentions
+from senti_tf.text.positions import NO_TOPIC
 
 
 @keras.saving.register_keras_serializable("senti_tf")
@@ -48,7 +48,7 @@ class PaddedBody(PackedWrapper):
 
         words = tf.gather(tf.pad(vectors, [[0, 1], [0, 0]]), padded(index))
         if self.positions:
-            codes = mentions.NO_TOPIC if token_positions is None else padded(token_positions)
+            codes = NO_TOPIC if token_positions is None else padded(token_positions)
             words += tf.gather(tf.convert_to_tensor(self.position_bias.value), codes)
         if topic_index is not None:
             words = self.topic_concat([words, tf.gather(topic_vectors, topic_index)])

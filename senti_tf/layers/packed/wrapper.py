@@ -5,7 +5,8 @@ from typing import Any, Self
 import keras
 import tensorflow as tf
 
-from senti_tf.text import mentions, packing
+from senti_tf.text import packing
+from senti_tf.text.positions import NO_TOPIC
 
 
 class PackedWrapper(keras.layers.Layer):
@@ -14,7 +15,7 @@ class PackedWrapper(keras.layers.Layer):
         vectors          float32 [distinct words, embed]
         index            int32 [tokens], into `vectors`
         lengths          int32 [batch]
-        token_positions  int32 [tokens], see `mentions.positions`; None when there is no topic
+        token_positions  int32 [tokens], see `text.positions`; None when there is no topic
         topic_vectors    float32 [distinct topics, topic_dim]
         topic_index      int32 [batch], into `topic_vectors`; None is a vector of zeros for all
 
@@ -62,7 +63,7 @@ class PackedWrapper(keras.layers.Layer):
             return bias, []
         by_code = tf.convert_to_tensor(self.position_bias.value)
         if codes is None:
-            return bias + by_code[mentions.NO_TOPIC], []
+            return bias + by_code[NO_TOPIC], []
         return bias, [(by_code, codes)]
 
     def compute_output_spec(self, *_: Any, **__: Any) -> keras.KerasTensor:
