@@ -27,7 +27,6 @@ from pipelines.markdown import print_table
 from senti_tf.atomic import atomic_output
 from senti_tf.cli.main import run_command
 from senti_tf.datasets.labelled import Example, open_labelled
-from senti_tf.text.sameness import repeat_key
 from senti_tf.evaluation.grading import Graded, grade
 from senti_tf.inference.manifest import find_model
 from senti_tf.inference.predictor import Predictor
@@ -35,6 +34,7 @@ from senti_tf.stages.outputs import Examples, Export, Transformed
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.wiring import Pipeline
 from senti_tf.tables.options import ReadOptions
+from senti_tf.text.sameness import repeat_key
 
 ROWS = 200
 SOURCES = {

@@ -28,19 +28,20 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def rebuild(folder: Path, more_languages: Sequence[str] = ()) -> None:
-    from senti_tf.export.saved_model import export, serving_encoder
+    from senti_tf.export.saved_model import export
     from senti_tf.export.stored_weights import read_parts
     from senti_tf.export.warmup import PROBES
     from senti_tf.models.blueprint import Blueprint
     from senti_tf.models.ensemble import build_ensemble
     from senti_tf.stages import exporter, fingerprints, infra_validator
-    from senti_tf.text import language, vocabulary
+    from senti_tf.text import vocabulary
 
     old = Manifest.load(folder)
     config, blueprint = Config(**old.config), Blueprint(**old.blueprint)
-    languages = list(dict.fromkeys([language.ENGLISH, *old.languages, *more_languages]))
-    words = folder / "assets" / vocabulary.FILE_NAME
-    encoder = serving_encoder(words, config, blueprint, languages)
+    if blueprint.languages:
+        languages = list(dict.fromkeys([*blueprint.languages, *more_languages]))
+        blueprint = dataclasses.replace(blueprint, languages=languages)
+    encoder = blueprint.encoder(folder / "assets" / vocabulary.FILE_NAME, config)
     ensemble = build_ensemble(config, blueprint, *read_parts(folder, config.members))
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -55,6 +56,7 @@ def rebuild(folder: Path, more_languages: Sequence[str] = ()) -> None:
             old,
             file_sizes={name: (built / name).stat().st_size for name in new.file_sizes},
             libraries=new.libraries,
+            blueprint=new.blueprint,
             languages=new.languages,
             format_version=new.format_version,
             fingerprint=fingerprints.of_path(built),

@@ -95,6 +95,7 @@ class Config:
 
     vote_objective: str = _field("accuracy", "vote", "accuracy is the paper's search; tempered calibrates each member, then keeps the weights near equal; log_loss fits weights and calibration together.", choices=("accuracy", "tempered", "log_loss"))
     vote_iterations: int = _field(1_000, "vote", "Basin-hopping iterations.")
+    vote_shortcut: float = _field(0.0, "vote", "Where the first member is at least this sure, its answer stands and the others are not asked; 0 always asks them.", high=1)
     compact: bool = _field(False, "export", "Store word vectors as int8.")
     # fmt: on
 

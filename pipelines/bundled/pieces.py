@@ -26,7 +26,7 @@ _LETTERS = regex.compile(r"[\p{L}\p{M}]+").fullmatch
 
 
 def _all_pieces(encoder: str) -> tuple[list[str], NDArray[Any]]:
-    """In this package's spelling. Pieces that differ only in case share the mean of their vectors."""
+    """In this package's spelling. Pieces that differ only in case share their mean vector."""
     import transformers
 
     table = transformers.AutoModel.from_pretrained(encoder).get_input_embeddings().weight

@@ -134,7 +134,11 @@ def choose_pieces(build: Build) -> None:
     from pipelines.languages import corpora
 
     files = [*corpora.gold(build.data, "train").values()]
-    files += [own for kind in ("parallel", "unlabelled") for own in corpora.others(build.data, kind).values()]
+    files += [
+        own
+        for kind in ("parallel", "unlabelled")
+        for own in corpora.others(build.data, kind).values()
+    ]
     texts = collections.defaultdict(list)
     for row in itertools.chain(*files):
         if row.lang in LANGUAGES:

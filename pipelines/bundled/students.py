@@ -38,7 +38,11 @@ SETTINGS = {
     "default": _FOR_MANY_ROWS | {"distil_epochs": 1},
     "fast": _FOR_MANY_ROWS | {"distil_epochs": 2},
 }
-_TAUGHT = {"english": "label_from_start", "translated": "label_from_start", "native": "label_native"}
+_TAUGHT = {
+    "english": "label_from_start",
+    "translated": "label_from_start",
+    "native": "label_native",
+}
 _TIMES_WRITTEN_ROWS_OCCUR, _TIMES_UMSAB_OCCURS = 4, 2
 _MOST_ROWS_A_CORPUS = 16_000
 _MADE_UP_ROUNDS = 25_000
@@ -82,9 +86,13 @@ def soft_labels(build: Build, gold: Gold, chance: random.Random) -> list[SoftExa
     return chance.sample(soft, len(soft))
 
 
-def _validation(build: Build, gold: Gold, chance: random.Random) -> Iterator[Example | languages.Row]:
+def _validation(
+    build: Build, gold: Gold, chance: random.Random
+) -> Iterator[Example | languages.Row]:
     # SemEval's overall rows and its topic rows have different mixes of classes.
-    semeval = [[r for r in gold.semeval_validation if bool(r.topic) == kind] for kind in (False, True)]
+    semeval = [
+        [r for r in gold.semeval_validation if bool(r.topic) == kind] for kind in (False, True)
+    ]
     for own in [*semeval, *(corpora.domain(build.data, n, "dev") for n in _VALIDATION_SOURCES)]:
         yield from evened(own, chance)[:_VALIDATION_ROWS]
     for name, native in languages.gold(build.data, "dev").items():
@@ -97,7 +105,11 @@ def _validation(build: Build, gold: Gold, chance: random.Random) -> Iterator[Exa
 def sources(build: Build) -> dict[str, Any]:
     """Writes the students' files, if they are not there, and names them for a `Request`."""
     folder, chance = build.work / "students", random.Random(SEED)
-    train, val, soft = folder / "written.jsonl", folder / "validation.jsonl", folder / "soft.jsonl.gz"
+    train, val, soft = (
+        folder / "written.jsonl",
+        folder / "validation.jsonl",
+        folder / "soft.jsonl.gz",
+    )
     if not soft.exists():
         for part, step in _TAUGHT.items():
             require(build.labels(part), step)

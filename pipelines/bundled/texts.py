@@ -46,7 +46,9 @@ def questions(data: Path, gold: Gold, words: Sequence[str], seed: int) -> Iterat
     plain = {
         "recent_tweets": read_texts(data / "unlabelled/tweeteval.txt.gz"),
         "tweets_2015": read_texts(data / "distant/raw_tweets_2015.jsonl.gz"),
-        "sentiment140": itertools.islice(read_texts(data / "distant/sentiment140.csv.gz"), 0, None, 50),
+        "sentiment140": itertools.islice(
+            read_texts(data / "distant/sentiment140.csv.gz"), 0, None, 50
+        ),
         **{name: read_texts(data / "unlabelled" / f"{name}.jsonl.gz") for name in _UNLABELLED},
         "sentences": transfer.sentences(texts_of(*_LONG, "cebab")),
         "clauses": transfer.clauses(texts_of("semeval", "mams")),

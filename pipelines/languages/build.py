@@ -90,7 +90,9 @@ def build() -> language_evidence.Stored:
     whole = {"en": _wordfreq_list("en", "large")}
     whole |= {code: _wordfreq_list(code) for code in _LANGUAGES.split()}
     written = _written_lists()
-    script_of = {code: np.bincount(_scripts(own)).argmax() for code, own in (whole | written).items()}
+    script_of = {
+        code: np.bincount(_scripts(own)).argmax() for code, own in (whole | written).items()
+    }
     script_of["ja"] = script_of["zh"]
     for code, own in whole.items():
         whole[code] = dict(itertools.compress(own.items(), _scripts(own) == script_of[code]))
@@ -106,7 +108,9 @@ def build() -> language_evidence.Stored:
 
     unlisted = np.zeros((len(SCRIPT_NAMES), len(languages)), np.float32)
     for code, script in (script_of | by_script).items():
-        unlisted[script, languages.index(code)] = _UNLISTED_IF_SHORT if code in written else _UNLISTED
+        unlisted[script, languages.index(code)] = (
+            _UNLISTED_IF_SHORT if code in written else _UNLISTED
+        )
     unlisted[SCRIPT_NAMES.index("kana"), languages.index("ja")] = _UNLISTED
     unlisted[SCRIPT_NAMES.index("Han"), languages.index("ja")] -= 1.2  # it seldom lacks kana
     unlisted[0, 0] = _UNLISTED_ENGLISH

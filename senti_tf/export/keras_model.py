@@ -41,5 +41,5 @@ def load_keras(model: str | Path = "default", topics: bool = False) -> keras.Mod
 
     member_weights, topic_table, vote = read_parts(folder, config.members)
     members = build_members(config, blueprint, member_weights)
-    outputs = vote_on(encode(*inputs), members, topic_table, vote)
+    outputs = vote_on(encode(*inputs), members, topic_table, vote, config.vote_shortcut)
     return keras.Model(inputs if topics else inputs[0], outputs["probabilities"], name="senti_tf")

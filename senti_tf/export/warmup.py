@@ -19,6 +19,8 @@ PROBES = {
         "zxqv qwzx",
         "<p>The <b>batteries</b> are 𝐠𝐫𝐞𝐚𝐭 :tada:</p>",
         "El pedido llegó tarde y nadie contesta",
+        "手机的电池太差了。",
+        "Die Akkulaufzeit ist fürchterlich",
         "a long and winding sentence that goes on, " * 30,
     ],
     "topic": [
@@ -30,12 +32,16 @@ PROBES = {
         "zxqv",
         "cell|battery",
         "pedido",
+        "电池",
+        "Akku",
         "sentence",
     ],
 }
+_LANGUAGES = ["en"] + [""] * (len(PROBES["text"]) - 1)
 
 
 def write_warmup(folder: Path, inputs_by_signature: Mapping[str, Sequence[str]]) -> None:
+    columns = PROBES | {"language": _LANGUAGES}
     with tf.io.TFRecordWriter(str(folder / EXTRAS / "tf_serving_warmup_requests")) as writer:
         for signature, inputs in inputs_by_signature.items():
             for rows in (slice(1), slice(None)):
@@ -43,5 +49,5 @@ def write_warmup(folder: Path, inputs_by_signature: Mapping[str, Sequence[str]])
                 request = log.predict_log.request
                 request.model_spec.signature_name = signature
                 for name in inputs:
-                    request.inputs[name].CopyFrom(tf.make_tensor_proto(PROBES[name][rows]))
+                    request.inputs[name].CopyFrom(tf.make_tensor_proto(columns[name][rows]))
                 writer.write(log.SerializeToString(deterministic=True))

@@ -5,88 +5,91 @@ it. The second alone would show nothing where other words say the same, and the 
 miss what "not" does. The effect lies between the two, which estimates the word's Shapley value.
 """
 
+from __future__ import annotations
+
 import functools
-import itertools
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.inference.mention_words import mention_words
-from senti_tf.inference.result import Result, WordEffect
+from senti_tf.inference.result import WordEffect
+from senti_tf.inference.written_words import Word, written_words
 from senti_tf.text.patterns import MAX_CHARACTERS
-from senti_tf.text.vocabulary import HARD_BREAKS
+
+if TYPE_CHECKING:
+    from senti_tf.inference.session import Outputs
+    from senti_tf.inference.tokens import Tokens
 
 Scores = NDArray[np.float32]
 
 # A longer text is explained a passage at a time, which keeps the work linear in its length.
 PASSAGE_WORDS = 40
-_SENTENCE_ENDS = (".", "!", "?", "…")
-_CLAUSE_ENDS = (*_SENTENCE_ENDS, ",", ";")
-_CLAUSE_JOINS = {"and", "&", "&amp;", *HARD_BREAKS}
 
 
 def explain(
-    predict: Callable[..., Result],
-    texts: NDArray[Any],
-    topics: NDArray[Any] | None,
+    answer: Callable[[list[str], bytes, str], Outputs],
+    texts: Sequence[Any],
+    topics: Sequence[Any],
+    tokens: Tokens,
     any_language: bool,
 ) -> list[list[WordEffect]]:
-    """`texts` and `topics` hold UTF-8 bytes. `predict` answers for every text."""
-    asked = itertools.repeat(None) if topics is None else topics
-    return [
-        _explain_text(
-            functools.partial(predict, topics=topic), text.decode(errors="replace"), any_language
-        )
-        for text, topic in zip(texts, asked, strict=False)
-    ]
+    """`texts` and `topics` hold UTF-8 bytes. `answer` takes texts, a topic and a language.
+
+    Every trial is read in its text's language, since German "war" alone would pass for English.
+    """
+    explained = []
+    for row, (encoded, topic) in enumerate(zip(texts, topics, strict=True)):
+        text = encoded.decode(errors="replace")
+        whole = answer([text], topic, "")
+        if whole["other_language"][0] and not any_language:
+            explained.append([])
+            continue
+        ask = functools.partial(_answer_in, answer, topic, tokens.language[row])
+        words = written_words(text, *tokens.row(row))
+        explained.append(_explain_words(ask, words, whole["probabilities"][0].argmax()))
+    return explained
 
 
-def _explain_text(
-    predict: Callable[[list[str]], Result], text: str, any_language: bool
+def _answer_in(
+    answer: Callable[..., Outputs], topic: bytes, language: str, texts: list[str]
+) -> Outputs:
+    return answer(texts, topic, language)
+
+
+def _explain_words(
+    answer: Callable[[list[str]], Outputs], words: list[Word], label: int
 ) -> list[WordEffect]:
-    whole = predict([text])
-    if whole.other_language[0] and not any_language:
-        return []
-    label = whole.probabilities[0].argmax()
-    words = text[:MAX_CHARACTERS].split()
-    is_mentioned = whole.topic_mentioned is not None and whole.topic_mentioned[0]
-    mentions = mention_words(predict, words) if is_mentioned else {}
-    remains = [_remains(w, mentions.get(i, "")) if mentions else "" for i, w in enumerate(words)]
-
     def score(before: str, after: str, trials: list[str]) -> Scores:
-        result = predict([f"{before} {trial} {after}" for trial in trials])
-        return result.probabilities[:, label] if result.scores is None else result.scores
+        outputs = answer([f"{before} {trial} {after}" for trial in trials])
+        return outputs["score"] if "score" in outputs else outputs["probabilities"][:, label]
 
-    effects = np.zeros(len(text.split()))  # those past the model's limit stay 0
-    passages = list(_passages(words, mentions))
-    with_mention = [p for p in passages if mentions.keys() & range(p.start, p.stop)]
+    effects = np.zeros(len(words))  # those past the model's limit stay 0
+    passages = list(_passages([word for word in words if word.start < MAX_CHARACTERS]))
+    with_mention = [p for p in passages if any(word.mention for word in words[p])]
     for passage in passages:
         # Read alone, a passage that lacks the topic would be taken to be about it.
         nearest = min(with_mention, key=lambda p: abs(p.start - passage.start), default=passage)
-        before = " ".join(words[nearest]) if nearest.start < passage.start else ""
-        after = " ".join(words[nearest]) if nearest.start > passage.start else ""
-        score_in_context = functools.partial(score, before, after)
-        effects[passage] = _effects(score_in_context, words[passage], remains[passage])
-    return list(map(WordEffect, text.split(), effects.tolist()))
+        context = "".join(word.text + word.gap for word in words[nearest])
+        before = context if nearest.start < passage.start else ""
+        after = context if nearest.start > passage.start else ""
+        own = words[passage]
+        # What stays of a word that is taken out, so that the topic keeps its own clause.
+        remains = [word.frame + word.gap if with_mention and word.frame else "" for word in own]
+        whole = [word.text + word.gap for word in own]
+        effects[passage] = _effects(functools.partial(score, before, after), whole, remains)
+    return [
+        WordEffect(word.text, effect) for word, effect in zip(words, effects.tolist(), strict=True)
+    ]
 
 
-def _remains(word: str, mention: str) -> str:
-    """What stays of a word that is taken out, so that the topic keeps its own clause."""
-    if word.lower() in _CLAUSE_JOINS:
-        return word
-    marks = "".join(_CLAUSE_ENDS)
-    return mention.rstrip(marks) + word.removeprefix(word.rstrip(marks))
-
-
-def _passages(words: Sequence[str], mentions: dict[int, str]) -> Iterator[slice]:
+def _passages(words: Sequence[Word]) -> Iterator[slice]:
     """Each ends with a sentence or else a clause, where one is in reach, and not in a mention."""
 
     def suitability(stop: int) -> tuple[bool, bool, bool, int]:
-        word = words[stop - 1].rstrip("\"'”’)")
-        splits_mention = stop - 1 in mentions and stop in mentions
-        return not splits_mention, word.endswith(_SENTENCE_ENDS), word.endswith(_CLAUSE_ENDS), stop
+        last, following = words[stop - 1], words[stop]
+        return not (last.mention and following.mention), last.ends_sentence, bool(last.frame), stop
 
     start = 0
     while len(words) - start > PASSAGE_WORDS:
@@ -103,7 +106,7 @@ def _effects(
     positions = range(len(words))
     only_one = [[*remains[:i], words[i], *remains[i + 1 :]] for i in positions]
     all_but_one = [[*words[:i], remains[i], *words[i + 1 :]] for i in positions]
-    trials = [" ".join(filter(None, trial)) for trial in (remains, words, *only_one, *all_but_one)]
+    trials = ["".join(trial) for trial in (remains, words, *only_one, *all_but_one)]
     # Equal trials get one score, so a word that stays in place has an effect of exactly 0.
     distinct = list(dict.fromkeys(trials))
     score_of = dict(zip(distinct, score(distinct).tolist(), strict=True))

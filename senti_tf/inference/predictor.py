@@ -2,27 +2,38 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
-from senti_tf.inference import explanation, inputs
+from senti_tf.inference import c_api, explanation, inputs, older_formats
 from senti_tf.inference.manifest import BUNDLED, Manifest, damaged, find_model
 from senti_tf.inference.result import Result, WordEffect
 from senti_tf.inference.session import Outputs, Session
 from senti_tf.inference.strings import Strings
 from senti_tf.inference.threads import thread_count
+from senti_tf.text.patterns import MAX_CHARACTERS
 
-_ROWS_PER_CALL = 8_192
+if TYPE_CHECKING:
+    from senti_tf.inference.tokens import Tokens
+
+_ROWS_PER_CALL, _BYTES_PER_CALL = 8_192, 1_500_000
 _LEAST_ROWS_PER_THREAD = 128
 _ROWS_ON_CALLERS_THREAD = 8  # for so few, waking other threads takes longer than the work
 _FOR_ANY_LANGUAGE = {"serving_default": "any_language", "topic": "topic_any_language"}
+_WORD_TABLES = [
+    (f"embedding/{name}{number}", dtype)
+    for name, dtype in [("codes", c_api.TF_INT8), ("table", c_api.TF_FLOAT)]
+    for number in ("_1", "")  # of two networks, the first is the CNN's
+]
 
 
 class Predictor:
@@ -43,14 +54,13 @@ class Predictor:
         source = model if model in BUNDLED else self.path.resolve()
         self._pickled = (source, threads, self.manifest.fingerprint)
         try:
-            self._session = Session(self.path, self.threads)
+            self._graph = Session(self.path, self.threads)
         except RuntimeError as error:
             raise damaged(self.path, "TensorFlow cannot load it") from error
-        self.signatures = self._session.signatures
+        self._session = older_formats.migrated(self._graph, self.manifest, self.threads)
+        self.signatures = self._graph.signatures
         self.follows_topics = "topic" in self.signatures
-        self.reads_alternatives = (
-            self.manifest.format_version > 1 and self.manifest.config["modern_text"]
-        )
+        self.reads_alternatives = older_formats.reads_alternatives(self.manifest)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (*self._pickled, self.any_language)
@@ -58,7 +68,7 @@ class Predictor:
     @property
     def vote_shares(self) -> dict[str, float]:
         """Each member's weight in the vote. They sum to 1."""
-        shares = self._session.variable("vote/shares").astype(np.float64)
+        shares = self._graph.variable("vote/shares").astype(np.float64)
         return dict(zip(self.members, (shares / shares.sum()).tolist(), strict=True))
 
     def for_any_language(self) -> Predictor:
@@ -95,7 +105,8 @@ class Predictor:
             known=outputs["known"],
             truncated=outputs["truncated"],
             topic_mentioned=outputs.get("topic_mentioned"),
-            other_language=outputs.get("other_language", np.zeros(len(labels), bool)),
+            other_language=outputs["other_language"],
+            language=list(map(bytes.decode, outputs["language"])),
             index=getattr(texts, "axes", [None])[0],
         )
 
@@ -111,16 +122,9 @@ class Predictor:
 
         `with_vote` adds those of `predict` under "vote", which spares a second pass.
         """
-        signature = "members"
-        if topics is None and "members_overall" in self.signatures:
-            signature = "members_overall"
-        elif topics is None and self.follows_topics:  # Older graphs lack that signature.
-            topics = ""
         columns, missing = self._columns(texts, topics)
-        outputs = self._run(signature, columns)
-        if with_vote and "vote" not in outputs:  # They lack this output too.
-            signature = "topic" if "topic" in columns else "serving_default"
-            outputs["vote"] = self._run(signature, columns, skip="label")["probabilities"]
+        is_overall = topics is None and self.follows_topics
+        outputs = self._run("members_overall" if is_overall else "members", columns)
         unanswered = missing + self._withheld(outputs, any_language)
         names = [*self.members, "vote"] if with_vote else self.members
         for name in names:
@@ -139,18 +143,49 @@ class Predictor:
         A text that `predict` gives no answer for has no effects.
         """
         columns, _ = self._columns(texts, topics)
-        arrays = {name: column.to_numpy() for name, column in columns.items()}
-        # A few words of an English text may look like another language.
-        predict = functools.partial(self.predict, any_language=True)
+        signature = "in_language" if topics is None else "topic_in_language"
+
+        def answer(texts: Sequence[str], topic: bytes, language: str) -> Outputs:
+            given = {
+                "text": texts,
+                "topic": [topic] * len(texts),
+                "language": [language] * len(texts),
+            }
+            return self._run(signature, {n: inputs.encode(given[n])[0] for n in given}, "label")
+
+        read = self._tokens(columns)
+        asked = columns["topic"].to_numpy() if "topic" in columns else [b""] * len(read.language)
         return explanation.explain(
-            predict, arrays["text"], arrays.get("topic"), any_language or self.any_language
+            answer, columns["text"].to_numpy(), asked, read, any_language or self.any_language
         )
+
+    def tokenize(self, texts: Iterable[Any], topics: Iterable[Any] | None = None) -> Tokens:
+        """Each text's words, their stems, and which of them mention the topic. No member runs."""
+        columns = {"text": (encoded := inputs.encode(texts)[0])}
+        if topics is not None:
+            columns["topic"] = inputs.encode_topics(topics, len(encoded))
+        return self._tokens(columns)
+
+    def word_table(self) -> NDArray[Any] | None:
+        """A network's word vectors by id, each perhaps on a scale of its own. None without one."""
+        rows = self.manifest.blueprint["vocabulary_size"]
+        for name, dtype in _WORD_TABLES:
+            with contextlib.suppress(RuntimeError):  # the graph has no such variable
+                return self._graph.variable(name, dtype).reshape(rows, -1)
+        return None
 
     def run(self, signature: str, columns: Mapping[str, Sequence[str | bytes]]) -> Outputs:
         """Calls a signature of the SavedModel, and returns its outputs as they are."""
         if self.any_language and _FOR_ANY_LANGUAGE.get(signature) in self.signatures:
             signature = _FOR_ANY_LANGUAGE[signature]
-        return self._run(signature, {name: inputs.encode(columns[name])[0] for name in columns})
+        encoded = {name: inputs.encode(columns[name])[0] for name in columns}
+        return self._run(signature, encoded, session=self._graph)
+
+    def _tokens(self, columns: dict[str, Strings]) -> Tokens:
+        from senti_tf.inference.tokens import Tokens  # Arrow takes time to import
+
+        no_topics = inputs.encode_topics("", len(columns["text"]))
+        return Tokens.from_outputs(self._run("tokens", {"topic": no_topics} | columns))
 
     def _columns(
         self, texts: Iterable[Any], topics: Iterable[Any] | None
@@ -166,32 +201,44 @@ class Predictor:
         return {"text": encoded, "topic": inputs.encode_topics(topics, len(encoded))}, missing
 
     def _withheld(self, outputs: Outputs, any_language: bool) -> list[int]:
-        if any_language or self.any_language or "other_language" not in outputs:
+        if any_language or self.any_language:
             return []
         return outputs["other_language"].nonzero()[0].tolist()
 
-    def _run(self, signature: str, columns: dict[str, Strings], skip: str = "") -> Outputs:
-        rows = len(columns["text"])
-        if self._session.has_threads:
-            inline, part_rows = rows <= _ROWS_ON_CALLERS_THREAD, _ROWS_PER_CALL
+    def _run(
+        self, signature: str, columns: dict[str, Strings], skip: str = "", session: Any = None
+    ) -> Outputs:
+        texts, session = columns["text"], session or self._session
+        if self._graph.has_threads:
+            inline, part_rows = len(texts) <= _ROWS_ON_CALLERS_THREAD, _ROWS_PER_CALL
         else:  # Python's threads stand in for the session's, with a part each
-            share = math.ceil(rows / self.threads)
+            share = math.ceil(len(texts) / self.threads)
             inline, part_rows = True, min(_ROWS_PER_CALL, max(share, _LEAST_ROWS_PER_THREAD))
-        if rows <= part_rows:
-            return self._session.run(signature, columns, skip, inline)
+        if len(bounds := _part_bounds(texts, part_rows)) <= 2:
+            return session.run(signature, columns, skip, inline)
 
-        def run_part(start: int) -> Outputs:
-            part = {name: column[start : start + part_rows] for name, column in columns.items()}
-            return self._session.run(signature, part, skip, inline)
+        def run_part(start: int, stop: int) -> Outputs:
+            part = {name: column[start:stop] for name, column in columns.items()}
+            return session.run(signature, part, skip, inline)
 
-        starts = range(0, rows, part_rows)
         with ThreadPoolExecutor(self.threads) as pool:
             try:
-                running = pool.map(run_part, starts)
+                running = pool.map(run_part, bounds, bounds[1:])
             except RuntimeError:  # Pools refuse work once the program's main thread has ended.
-                running = map(run_part, starts)
+                running = map(run_part, bounds, bounds[1:])
             parts = list(running)
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _part_bounds(texts: Strings, most_rows: int) -> list[int]:
+    """A call into the graph cannot be interrupted, so its bytes are limited as well as its rows."""
+    if len(texts) <= _ROWS_ON_CALLERS_THREAD:
+        return [0, len(texts)]
+    bounds, ends = [0], np.minimum(texts.sizes, 4 * MAX_CHARACTERS).cumsum()
+    while (start := bounds[-1]) < len(texts):
+        by_bytes = int(ends.searchsorted(ends[start] + _BYTES_PER_CALL, "right"))
+        bounds.append(min(start + most_rows, by_bytes))
+    return bounds
 
 
 @functools.lru_cache(maxsize=4)  # A pool sends its function, and so the model, with every task.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -32,19 +33,20 @@ class Result:
     classes: list[str]
     labels: list[str | None]
     probabilities: NDArray[np.float32]  # [texts, classes]
-    scores: NDArray[np.float32] | None  # P(positive) - P(negative); None without those classes
+    scores: NDArray[np.float32] | None  # from -1 to 1; None for classes that have no order
     known: NDArray[np.float32]  # share of words in the vocabulary
     truncated: NDArray[np.bool_]
     topic_mentioned: NDArray[np.bool_] | None  # None when no topics were given
     other_language: NDArray[np.bool_]  # true whether or not the answer was withheld
     index: Any = None  # that of a pandas Series of texts, so that a join lines up
+    language: list[str] | None = None  # ISO 639-1 codes, and "" where it cannot be told
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def columns(self) -> dict[str, list[str | None] | NDArray[np.generic]]:
+    def columns(self) -> dict[str, Sequence[str | None] | NDArray[np.generic]]:
         """The result under the column names that every output format uses."""
-        columns: dict[str, list[str | None] | NDArray[np.generic] | None] = {
+        columns: dict[str, Sequence[str | None] | NDArray[np.generic] | None] = {
             "sentiment": self.labels,
             "score": self.scores,
             **{f"p_{name}": self.probabilities[:, i] for i, name in enumerate(self.classes)},
@@ -52,6 +54,7 @@ class Result:
             "truncated": self.truncated,
             "topic_mentioned": self.topic_mentioned,
             "other_language": self.other_language,
+            "language": self.language,
         }
         return {name: values for name, values in columns.items() if values is not None}
 

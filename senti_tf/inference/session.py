@@ -141,10 +141,6 @@ class Session:
                 for tensor in fed[:] + fetched[:]:
                     api.delete_tensor(tensor)
 
-    def int8_table(self, variable: str, rows: int) -> NDArray[np.int8]:
-        """The value of a variable that holds word vectors."""
-        return self.variable(variable, c_api.TF_INT8).reshape(rows, -1)
-
     def variable(self, name: str, dtype: int = c_api.TF_FLOAT) -> NDArray[Any]:
         """Its value, flattened."""
         info = TensorInfo(name=f"{name}/Read/ReadVariableOp:0", dtype=dtype)

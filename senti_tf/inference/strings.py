@@ -35,6 +35,10 @@ class Strings:
             return cls(np.array([[len(rows[0]) << 2 | _VIEW, address, 0]], np.int64), joined)
         return cls.end_to_end(np.fromiter(map(len, rows), np.int64, len(rows)), address, joined)
 
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return self.cells[:, 0] >> 2
+
     def __len__(self) -> int:
         return len(self.cells)
 

@@ -1,48 +1,42 @@
-"""The bundled model's word vectors, for telling which words are alike."""
+"""A model's word vectors, for telling which words are alike."""
 
-import functools
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from senti_tf.inference.manifest import find_model
-from senti_tf.inference.session import Session
+from senti_tf.inference.predictor import Predictor
 from senti_tf.text import vocabulary
 
-_TABLE = "embedding/codes_1"  # the CNN's, in int8; a row's scale changes no direction
 _COMMON_WORDS = 20_000
 
 
 class WordVectors:
-    """Unit vectors, whose dot product is their cosine. An unknown word's is all zeros."""
+    def __init__(self, model: Predictor) -> None:
+        words = vocabulary.Vocabulary.load(model.path / "assets" / vocabulary.FILE_NAME)
+        self._ids, table = words.ids(), model.word_table()
+        self._table = np.zeros((len(words), 1)) if table is None else table
+        starts = (n for n, word in enumerate(words.words) if word.startswith(vocabulary.WORD_START))
+        self._first_piece = next(starts, 0) if words.has_pieces else 0
 
-    def __init__(self, model: str) -> None:
-        folder = find_model(model)
-        words = vocabulary.Vocabulary.load(folder / "assets" / vocabulary.FILE_NAME)
-        self._ids = words.ids()
-        self._codes = Session(folder, threads=1).int8_table(_TABLE, len(words))
+    def ids(self, words: Sequence[str], language: str) -> NDArray[np.intp]:
+        """Of lower-case words. A word that the model has no single row for gets 0."""
+        if language == "en" or not self._first_piece:
+            return np.array([self._ids.get(word, 0) for word in words], np.intp)
+        # A word of a script without spaces has no mark.
+        whole = (self._ids.get(vocabulary.WORD_START + w, self._ids.get(w, 0)) for w in words)
+        return np.array([at * (at >= self._first_piece) for at in whole], np.intp)
+
+    def vectors(self, words: Sequence[str], language: str) -> NDArray[np.float64]:
+        """Unit vectors, whose dot product is their cosine. An unknown word's is all zeros."""
+        first, ids = 0 if language == "en" else self._first_piece, self.ids(words, language)
         # Training stretches the few directions that carry sentiment. Whitening undoes that.
-        common = _unit(self._codes[:_COMMON_WORDS])
-        variances, directions = np.linalg.eigh(np.cov(common.T))
-        self._centre, self._whiten = common.mean(0), directions / np.sqrt(variances)
-
-    def __contains__(self, word: str) -> bool:
-        return word in self._ids
-
-    def __getitem__(self, word: str) -> NDArray[np.float64]:
-        if word not in self._ids:
-            return np.zeros(len(self._centre))
-        return _unit((_unit(self._codes[self._ids[word]]) - self._centre) @ self._whiten)
-
-    def usual_frequency(self, word: str) -> float:
-        """Its share of the words in text at large, by Zipf's law from its rank."""
-        return 0.1 / (1 + self._ids.get(word, len(self._codes)))
+        common = _unit(self._table[first : first + _COMMON_WORDS])
+        variances, directions = np.linalg.eigh(np.atleast_2d(np.cov(common.T)))
+        whiten = directions / np.sqrt(np.maximum(variances, 1e-9))
+        return _unit((_unit(self._table[ids]) - common.mean(0)) @ whiten) * (ids > 0)[:, None]
 
 
-@functools.cache
-def bundled_vectors() -> WordVectors:
-    return WordVectors("default")
-
-
-def _unit(vectors: NDArray[np.number]) -> NDArray[np.float64]:
+def _unit(vectors: NDArray[Any]) -> NDArray[np.float64]:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

@@ -15,17 +15,41 @@ class Vote(NamedTuple):
     bias: Any  # [classes]
 
 
-def soft_vote(logits: tf.Tensor, vote: Vote) -> tuple[tf.Tensor, tf.Tensor]:
-    """From [batch, members, classes], the vote's probabilities and each member's."""
+def _calibrated(probabilities: tf.Tensor, vote: Vote) -> tf.Tensor:
+    return tf.nn.softmax(
+        tf.math.log(tf.maximum(probabilities, 1e-30)) / vote.temperature + vote.bias
+    )
+
+
+def first_member_alone(
+    logits: tf.Tensor, vote: Vote, shortcut: float
+) -> tuple[tf.Tensor, tf.Tensor]:
+    """From its logits [batch, classes], its answer as the only voter, and where that stands."""
+    alone = _calibrated(tf.nn.softmax(logits / vote.member_temperatures[0]), vote)
+    return alone, tf.reduce_max(alone, axis=1) >= shortcut
+
+
+def soft_vote(logits: tf.Tensor, vote: Vote, shortcut: float = 0.0) -> tuple[tf.Tensor, tf.Tensor]:
+    """From [batch, members, classes], the vote's probabilities and each member's.
+
+    With a `shortcut`, the others have no say where the first member is at least that sure.
+    """
     members = tf.nn.softmax(logits / vote.member_temperatures[:, None])
     mean = tf.reduce_sum(members * vote.shares[:, None], axis=1) / tf.reduce_sum(vote.shares)
-    calibrated = tf.math.log(tf.maximum(mean, 1e-30)) / vote.temperature + vote.bias
-    return tf.nn.softmax(calibrated), members
+    voted = _calibrated(mean, vote)
+    if shortcut:
+        alone, stands = first_member_alone(logits[:, 0], vote, shortcut)
+        voted = tf.where(stands[:, None], alone, voted)
+    return voted, members
 
 
 @keras.saving.register_keras_serializable("senti_tf")
 class SoftVote(keras.layers.Layer):
     """Holds a `Vote` as weights."""
+
+    def __init__(self, shortcut: float = 0.0, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.shortcut = shortcut
 
     def build(self, logits_shape: Any) -> None:
         _, members, classes = logits_shape
@@ -35,5 +59,12 @@ class SoftVote(keras.layers.Layer):
                 shape, "zeros" if name == "bias" else "ones", trainable=False, name=name
             )
 
+    @property
+    def vote(self) -> Vote:
+        return Vote(*(weight.value for weight in self.weights))
+
     def call(self, logits: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        return soft_vote(logits, Vote(*(weight.value for weight in self.weights)))
+        return soft_vote(logits, self.vote, self.shortcut)
+
+    def get_config(self) -> dict[str, Any]:
+        return super().get_config() | {"shortcut": self.shortcut}

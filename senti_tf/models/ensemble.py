@@ -44,13 +44,14 @@ def vote_on(
     members: Sequence[keras.Model],
     topic_table: NDArray[Any] | None,
     vote: Vote | None,
+    shortcut: float,
 ) -> dict[str, keras.KerasTensor]:
     """Gives `probabilities` [batch, classes], `members` and `logits` [batch, members, classes]."""
     if topic_table is not None:
         vectors = topic_vector_layer(topic_table)(features["topic_ids"], features["topic_lengths"])
         features = {**features, "topic_vectors": vectors}
     logits = keras.ops.stack([apply(member, features) for member in members], axis=1)
-    voter = SoftVote(name="vote")
+    voter = SoftVote(shortcut, name="vote")
     probabilities, by_member = voter(logits)
     if vote:
         voter.set_weights(list(vote))
@@ -73,5 +74,7 @@ def build_ensemble(
     reads_topics = "topic_vectors" in taken
     if reads_topics:
         inputs |= integer_inputs("topic_ids", "topic_lengths")
-    outputs = vote_on(inputs, members, topic_table if reads_topics else None, vote)
+    outputs = vote_on(
+        inputs, members, topic_table if reads_topics else None, vote, config.vote_shortcut
+    )
     return keras.Model(inputs, outputs, name="ensemble")

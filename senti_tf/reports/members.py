@@ -45,7 +45,9 @@ def how_the_vote_works(model: Predictor) -> str:
         )
     is_calibrated = model.manifest.config["vote_objective"] == "log_loss"
     scaled = ", and scaled the mean so that 80% was right about 8 times in 10"
+    sure = model.manifest.config.get("vote_shortcut")
+    first = f" Where {model.members[0]} is at least {sure or 0:.0%} sure, its answer stands alone."
     return (
         f"The answer is a weighted mean of {len(model.members)} members' votes. "
-        f"Training chose the weights{scaled if is_calibrated else ''}."
+        f"Training chose the weights{scaled if is_calibrated else ''}.{first if sure else ''}"
     )

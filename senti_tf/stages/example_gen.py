@@ -10,13 +10,13 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 
-from senti_tf.text.sameness import repeat_key
 from senti_tf.datasets import labelled, records, sampling
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import settle_training_topics
 from senti_tf.stages.runner import Job
 from senti_tf.tables.options import ReadOptions
 from senti_tf.text import emoticons
+from senti_tf.text.sameness import repeat_key
 
 CONFIG_GROUPS = ("seed", "examples")
 _FOLDS = 3
@@ -97,11 +97,7 @@ def run(job: Job) -> None:
     if cross_validates:
         _write_folds(
             job,
-            (
-                row
-                for row in itertools.chain(*train)
-                if repeat_key(row.text) not in test_keys
-            ),
+            (row for row in itertools.chain(*train) if repeat_key(row.text) not in test_keys),
         )
     elif not val:
         drawn = sampling.validation_keys(

@@ -77,7 +77,9 @@ def run(job: Job) -> None:
     old_words, new_words = set(words[:old_size]), words[old_size:]
     read_as, owners = _readings(job, base, new_words)
     pretrained = np.load(job.inputs["pretrained"])[old_size:].astype(np.float32)
-    is_word = np.array([w.removeprefix(vocabulary.WORD_START) in old_words for w in new_words], bool)
+    is_word = np.array(
+        [w.removeprefix(vocabulary.WORD_START) in old_words for w in new_words], bool
+    )
 
     for member in job.config.members:
         trained = read_weights(base.path, member)

@@ -8,11 +8,13 @@ import dataclasses
 import json
 import logging
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from gensim.models import KeyedVectors
 from numpy.typing import NDArray
 
 from senti_tf.datasets import records, vectors
@@ -21,13 +23,11 @@ from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import Manifest
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages.runner import Job
-from functools import partial
-from gensim.models import KeyedVectors
 from senti_tf.text import language, packing, pieces, positions, vocabulary
-from senti_tf.text.styles import Style
-from senti_tf.text.word_lookup import WordLookup
 from senti_tf.text.encoder import TextEncoder
+from senti_tf.text.styles import Style
 from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.text.word_lookup import WordLookup
 from senti_tf.training import lexicon, word_counts
 
 CONFIG_GROUPS = ("seed", "text", "embedding", "vocabulary")
@@ -145,7 +145,9 @@ def _id_rows(
     for batch in records.text_batches(folder):
         encoded = encode(batch["text"], batch["topic"])
         topics = packing.unpack(encoded.topic_ids, encoded.topic_lengths)
-        topic_index = [0] * len(batch["text"]) if encoded.topic_index is None else encoded.topic_index.numpy()
+        topic_index = (
+            [0] * len(batch["text"]) if encoded.topic_index is None else encoded.topic_index.numpy()
+        )
         kinds = records.gold_kinds(batch["topic"].numpy())
         kinds = kinds if gold else np.full_like(kinds, records.MACHINE)
         targets = batch["target"].numpy()
@@ -183,7 +185,9 @@ def run(job: Job) -> None:
     languages = _languages(job)
     task = json.loads(job.inputs["task"].read_text())
     is_tuned = "base" in job.inputs
-    words, blueprint, tables = _from_base(job, task, languages) if is_tuned else _from_vectors(job, task)
+    words, blueprint, tables = (
+        _from_base(job, task, languages) if is_tuned else _from_vectors(job, task)
+    )
     blueprint = dataclasses.replace(blueprint, languages=languages)
     words.save(job.output / vocabulary.FILE_NAME)
     blueprint.save(job.output / "blueprint.json")

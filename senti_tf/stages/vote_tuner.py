@@ -15,7 +15,7 @@ from senti_tf.stages.runner import Job
 from senti_tf.stages.voter import save_vote
 from senti_tf.training import vote_search
 
-CONFIG_GROUPS = ("members", "bayes")
+CONFIG_GROUPS = ("members", "bayes", "vote")
 HELD_OUT = "held_out.npz"
 
 
@@ -37,6 +37,6 @@ def run(job: Job) -> None:
     vote = vote_search.adjusted_vote(logits, targets.argmax(axis=1), old)
     save_vote(job, vote)
 
-    voted, each = soft_vote(tf.constant(logits), vote)
+    voted, each = soft_vote(tf.constant(logits), vote, job.config.vote_shortcut)
     answers = {member: each[:, number].numpy() for number, member in enumerate(members)}
     weights.save(job.output / HELD_OUT, answers | {"vote": voted.numpy()})

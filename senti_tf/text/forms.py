@@ -46,7 +46,9 @@ def _letters(words: tf.Tensor) -> tf.Tensor:
 def _split_at(words: tf.Tensor, place: tf.Tensor, unit: str) -> tuple[tf.Tensor, tf.Tensor]:
     start, sizes = tf.zeros_like(place), tf.strings.length(words, unit)
     place = tf.maximum(tf.minimum(place, sizes), 0)
-    return tf.strings.substr(words, start, place, unit), tf.strings.substr(words, place, sizes, unit)
+    return tf.strings.substr(words, start, place, unit), tf.strings.substr(
+        words, place, sizes, unit
+    )
 
 
 class Forms:
@@ -74,7 +76,10 @@ class Forms:
             return "|".join(form.format(code=code, affix=listed[code]) for code in listed)
 
         # One pattern serves all languages, since each word carries its language's code.
-        codes, shortest = tf.gather(language.names(), languages), tf.gather(self._shortest, languages)
+        codes, shortest = (
+            tf.gather(language.names(), languages),
+            tf.gather(self._shortest, languages),
+        )
         head, tail = _split_at(words, shortest, "UTF8_CHAR")
         endings = any_of("endings", "(?:{affix}) {code}")
         words = head + tf.strings.regex_replace(tail + " " + codes, f"(?:{endings}| [^ ]*)$", "")

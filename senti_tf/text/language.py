@@ -23,7 +23,8 @@ _MOST_FOR_NAMES = 2.0  # all of a text's capitalised words together
 # A lone letter of another script, such as ツ, is mostly part of a face.
 _WORD = r"[\pL\pM]{2,}|[\p{Latin}\p{Han}]|n't|'[a-z]+"
 _STRAY_SHARE, _STRAY_TEXTS, _ENOUGH_TEXTS = 0.02, 4, 300  # see `languages_learnt`
-_SCREEN_UNIT = 0.25
+_SCREEN_UNIT, _SCREEN_DISCOUNT = 0.25, 0.6
+_SCREEN_LEAD = int((_LEAD_IF_LEARNT - _SCREEN_DISCOUNT) / _SCREEN_UNIT)
 
 
 def names() -> list[str]:
@@ -86,7 +87,9 @@ class Identifier:
         stand_ins = {RESERVED[UNKNOWN_ID]: ".", "author": "."}
         words = tf.constant([stand_ins.get(word, word) for word in vocabulary.words])
         by_id = np.max(_word_leads(words)[0][:, 1:], axis=1)
-        most = np.ceil(np.r_[by_byte[::-1], by_id] / _SCREEN_UNIT)
+        # No one language is the best for every word, so their sum overstates its lead.
+        by_id -= _SCREEN_DISCOUNT * np.array([word.isalpha() for word in vocabulary.words])
+        most = np.round(np.r_[by_byte[::-1], by_id] / _SCREEN_UNIT)
         self._most_by_id = tf.constant(most.clip(-127, 127), tf.int8)
 
     def __call__(
@@ -94,7 +97,7 @@ class Identifier:
     ) -> tf.Tensor:
         """int32 [batch], into `names()`. An unknown token's id is -1 - its first byte."""
         most = packing.gather_scalars(self._most_by_id, ids + 256)
-        doubtful = packing.count_by_row(most, rows, texts) > int(_LEAD_IF_LEARNT / _SCREEN_UNIT)
+        doubtful = packing.count_by_row(most, rows, texts) > _SCREEN_LEAD
 
         def read_doubtful() -> tf.Tensor:
             at = packing.indices_where(packing.gather_scalars(doubtful, rows))

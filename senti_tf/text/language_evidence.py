@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from senti_tf.text import packing
 
 FILE = Path(__file__).with_name("language_evidence.npz")
+NOTICE = FILE.with_name("NOTICE")  # the terms ask that it goes wherever the evidence does
 STORED_UNIT = 1 / 16  # the file holds whole numbers of these
 TRIGRAMS = 8_191
 MOST_FOR_A_WORD = 3.0  # any language borrows a word now and then

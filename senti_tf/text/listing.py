@@ -45,7 +45,9 @@ def _stems(encoder: TextEncoder, words: tf.Tensor, languages: tf.Tensor) -> tf.T
 
     bases = grammar.bases(keys)
     is_base = tf.not_equal(bases, keys) & (encoder.lookup.table.lookup(bases) > 0)
-    first = tf.stack([tf.argmax(tf.cast(is_base, tf.int32), 0, tf.int32), tf.range(tf.size(keys))], 1)
+    first = tf.stack(
+        [tf.argmax(tf.cast(is_base, tf.int32), 0, tf.int32), tf.range(tf.size(keys))], 1
+    )
     english = tf.where(tf.reduce_any(is_base, 0), tf.gather_nd(bases, first), keys)
     is_english = tf.equal(languages, language.ENGLISH)
     return tf.gather(tf.where(is_english, english, grammar.stems(keys, languages)), which)

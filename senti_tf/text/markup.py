@@ -32,7 +32,9 @@ _PUNCTUATION = {"。": ".", "｡": ".", "、": ",", "､": ",", "،": ",", "؛":
 _ARABIC_VOWEL_MARKS = r"[\x{640}\x{64B}-\x{652}]"  # and the stroke that only stretches a word
 _HALF_WIDTH_KANA = (0xFF66, 0xFFA0)
 _WITH_ACCENTS = ((0xC0, 0x530), (0x1E00, 0x1F00), (0x3040, 0x3100))
-_DECOMPOSED = r"\pL[\x{300}-\x{331}\x{3099}\x{309A}]+|[\x{FF66}-\x{FF9D}][\x{FF9E}\x{FF9F}]"
+_DECOMPOSED = (
+    r"[A-zÂ-ưА-їぁ-ヿ][\x{300}-\x{331}\x{3099}\x{309A}]+|[\x{FF66}-\x{FF9D}][\x{FF9E}\x{FF9F}]"
+)
 _NOTHING_TO_READ = "(?:[ -%'-9;-~]|://)*"  # printable ASCII with no entity or shortcode
 _FENCE = "\n"  # `tokenizer.normalize` leaves none
 

@@ -122,8 +122,12 @@ class _Search:
         """Which words begin as the name does. Integers rule out nearly all, so it is quick."""
         words, names = self._words, self._names
         wanted = tf.where(names.sizes > 0, _initials(names.joined), 0)
-        differences = words.initials - packing.gather_scalars(tf.gather(wanted, self._index), words.rows)
-        return tf.equal(differences & tf.where(words.sizes > 1, tf.int16.as_numpy_dtype(-1), 0xFF), 0)
+        differences = words.initials - packing.gather_scalars(
+            tf.gather(wanted, self._index), words.rows
+        )
+        return tf.equal(
+            differences & tf.where(words.sizes > 1, tf.int16.as_numpy_dtype(-1), 0xFF), 0
+        )
 
     def by_letters(self, starts: tf.Tensor) -> tuple[_Runs, tf.Tensor, tf.Tensor]:
         """Runs that are as long as the name and break only where it may; their keys; the name."""
@@ -191,7 +195,9 @@ class Finder:
         nothing = Mentions(no_words, no_rows, no_rows, spelled, 0 * topic_index)
         start = limits - tf.gather(counts, topic_index), nothing
         shapes = tf.nest.map_structure(lambda _: tf.TensorShape([None]), start)
-        _, found = tf.while_loop(lambda at, _: tf.reduce_any(at < limits, 0), find_next, start, shapes)
+        _, found = tf.while_loop(
+            lambda at, _: tf.reduce_any(at < limits, 0), find_next, start, shapes
+        )
 
         # From words back to tokens, with all the pieces of each.
         whole = tf.cumsum(tf.cast(tf.not_equal(tokens.joins, CONTINUES), tf.int32)) - 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from senti_tf.text import language, markup, packing, respelling, short_words, tokenizer
-from senti_tf.text.pieces import PieceCutter
+from senti_tf.text.pieces import Cut, PieceCutter
 from senti_tf.text.styles import Style
 from senti_tf.text.tokens import CONTINUES, JOINED, Spellings, Tokens
 from senti_tf.text.vocabulary import MISSING, UNKNOWN_ID, WORD_START, Vocabulary
@@ -112,7 +112,7 @@ class WordLookup(tf.Module):
         )
 
     def _read(self, texts: tf.Tensor) -> tuple[tf.Tensor, Spellings, tf.Tensor]:
-        """Ids, spellings and lengths. In place of an id, an unknown token has -1 - its first byte."""
+        """Ids, spellings and lengths. An unknown token has -1 - its first byte for an id."""
         chunks = tokenizer.split_into_chunks(texts)
         as_integers = short_words.as_integers(chunks.values, self._style.folds_case)
         ids = self.short_table.lookup(as_integers)
@@ -137,54 +137,58 @@ class WordLookup(tf.Module):
         spelled, which = tf.unique(tokens)
         distinct, which = tf.unique(2 * which + tf.cast(in_pieces, tf.int32))
         words = respelling.split_compounds(tf.gather(spelled, distinct // 2), self._hashtag_pattern)
-        parts = self._look_up(words.values, tf.gather(distinct % 2 > 0, words.rows))
+        spellings, codes, owners = self._look_up(words, tf.gather(distinct % 2 > 0, words.rows))
 
-        order = packing.ranges(parts.starts, parts.starts + parts.sizes)
-        sizes = packing.count_by_row(parts.sizes, words.rows, distinct)
-        starts, codes = tf.cumsum(sizes, exclusive=True), tf.gather(parts.codes, order)
-        is_later = tf.range(tf.size(order)) > tf.gather(starts, packing.row_ids(sizes))
+        sizes = packing.count_by_row(tf.ones_like(codes), owners, distinct)
+        starts = tf.cumsum(sizes, exclusive=True)
+        is_later = tf.range(tf.size(codes)) > tf.gather(starts, owners)
         codes += tf.where(is_later & tf.equal(codes & CONTINUES, 0), JOINED, 0)
-        spellings = tf.gather(parts.spellings, order)
         return _Parts(spellings, codes, tf.gather(starts, which), tf.gather(sizes, which))
 
-    def _look_up(self, words: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
-        """Each word whole, or with repeats dropped, or else cut into pieces."""
-        lowered, is_unspaced = tokenizer.lower(words), tokenizer.is_unspaced(words)
-        is_letters = tokenizer.is_spaced_word(words) & ~is_unspaced
+    def _look_up(self, words: tokenizer.Pieces, in_pieces: tf.Tensor) -> tuple[tf.Tensor, ...]:
+        """Each word whole, or with repeats dropped, or else cut into pieces.
+
+        Gives the spelling and the code of each part, and the token that it came from.
+        """
+        lowered = tokenizer.lower(words.values)
+        is_letters = tokenizer.is_spaced_word(lowered)
         in_pieces &= is_letters
         ids = self.table.lookup(tf.where(in_pieces, WORD_START, "") + lowered)
-        missed = tf.where((ids < 0) & ~in_pieces & ~is_unspaced)
-        squeezed = self.table.lookup(respelling.squeezed_keys(tf.gather_nd(lowered, missed)))
+        missed = tf.where((ids < 0) & ~in_pieces)
+        unknown = tf.gather_nd(lowered, missed)
+        is_run = tokenizer.is_unspaced(unknown)
+        squeezed = self.table.lookup(respelling.squeezed_keys(tf.where(is_run, "", unknown)))
         ids = tf.tensor_scatter_nd_update(ids, missed, squeezed)
 
         # In English a capital suggests a name, which must not borrow the feeling of its pieces.
-        may_cut = in_pieces | (is_letters & tf.equal(words, lowered) & self.has_pieces)
-        long_words = packing.indices_where((ids < 0) & may_cut)
-        runs = packing.indices_where((ids < 0) & is_unspaced)
-        of_words = self.cutter(tf.gather(lowered, long_words), unspaced=False)
-        of_runs = self.cutter(tf.gather(words, runs), unspaced=True)
+        may_cut = in_pieces | (is_letters & tf.equal(words.values, lowered) & self.has_pieces)
+        long_words, runs = tf.where((ids < 0) & may_cut), tf.gather_nd(missed, tf.where(is_run))
+        codes = _codes(ids, ids >= 0)
 
+        def cut() -> tuple[tf.Tensor, ...]:
+            spaced = self._pieces_of_words(
+                *(tf.gather_nd(column, long_words) for column in (words.values, lowered, in_pieces))
+            )
+            unspaced = self.cutter(tf.gather_nd(lowered, runs), unspaced=True)
+            unspaced = unspaced._replace(ids=_codes(unspaced.ids, unspaced.ids > 0))
+            new = Cut(*(tf.concat(pair, 0) for pair in zip(spaced, unspaced, strict=True)))
+            at, starts = tf.concat([long_words, runs], 0), tf.cumsum(new.counts, exclusive=True)
+            index, counts = packing.splice(codes, at, starts, new.counts)
+            return (
+                tf.gather(tf.concat([words.values, new.spellings], 0), index),
+                packing.gather_scalars(tf.concat([codes, new.ids], 0), index),
+                packing.gather_scalars(words.rows, packing.row_ids(counts)),
+            )
+
+        is_needed = tf.size(long_words) + tf.size(runs) > 0
+        return packing.cond_as_loop(is_needed, cut, (words.values, codes, words.rows))
+
+    def _pieces_of_words(self, words: tf.Tensor, lowered: tf.Tensor, in_pieces: tf.Tensor) -> Cut:
+        """With codes in place of ids."""
+        ids, counts, blank = self.cutter(lowered, unspaced=False)
         # A word that English lacks is only guessed at. Other languages are meant to be in pieces.
-        is_known = tf.gather(in_pieces, long_words)
-        is_known &= of_words.counts <= _MOST_PIECES_OF_A_KNOWN_WORD
-        is_known = tf.gather(is_known, packing.row_ids(of_words.counts)) & (of_words.ids > 0)
-        firsts = tf.cumsum(of_words.counts, exclusive=True)[:, None]
-        joins = tf.fill(tf.shape(of_words.ids), CONTINUES)
-        joins = tf.tensor_scatter_nd_update(joins, firsts, tf.zeros_like(long_words))
-        spellings = tf.tensor_scatter_nd_update(
-            of_words.spellings, firsts, tf.gather(words, long_words)
-        )
-
-        at, sizes = tf.concat([long_words, runs], 0), tf.concat([of_words.counts, of_runs.counts], 0)
-        starts = tf.size(words) + tf.cumsum(sizes, exclusive=True)
-        codes = [
-            _codes(ids, ids >= 0),
-            _codes(of_words.ids, is_known) + joins,
-            _codes(of_runs.ids, of_runs.ids > 0),
-        ]
-        return _Parts(
-            tf.concat([words, spellings, of_runs.spellings], 0),
-            tf.concat(codes, 0),
-            tf.tensor_scatter_nd_update(tf.range(tf.size(words)), at[:, None], starts),
-            tf.tensor_scatter_nd_update(tf.ones_like(ids), at[:, None], sizes),
-        )
+        is_known = in_pieces & (counts <= _MOST_PIECES_OF_A_KNOWN_WORD)
+        codes = _codes(ids, tf.gather(is_known, packing.row_ids(counts)) & (ids > 0))
+        firsts = tf.cumsum(counts, exclusive=True)[:, None]
+        codes = tf.tensor_scatter_nd_update(codes + CONTINUES, firsts, tf.gather_nd(codes, firsts))
+        return Cut(codes, counts, tf.tensor_scatter_nd_update(blank, firsts, words))

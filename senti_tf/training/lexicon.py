@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from senti_tf.config import Config
 from senti_tf.datasets.vectors import principal_components
 from senti_tf.text import identities, patterns, pieces, respelling
-from senti_tf.text.styles import Style
 from senti_tf.text.encoder import topic_key
+from senti_tf.text.styles import Style
 from senti_tf.text.vocabulary import RESERVED, UNKNOWN_ID, Vocabulary
 from senti_tf.training.word_counts import RESPELLABLE
 
@@ -65,9 +65,7 @@ def _escaped_spellings(word: str) -> list[str]:
     return [patterns.ESCAPED_EMOJI + n for n in numbers if re.fullmatch(patterns.EMOJI_NUMBER, n)]
 
 
-def _with_fallbacks(
-    vocabulary: Vocabulary, style: Style, rows: Mapping[str, int]
-) -> Vocabulary:
+def _with_fallbacks(vocabulary: Vocabulary, style: Style, rows: Mapping[str, int]) -> Vocabulary:
     """Adds the keys that the encoder tries second. Each leads to its most frequent word."""
     ids, aliases = vocabulary.ids(), dict(vocabulary.aliases)
     words = [word for word in ids if " " not in word and not pieces.spelling(word)]

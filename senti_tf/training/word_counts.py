@@ -8,8 +8,8 @@ from collections.abc import Iterable
 import numpy as np
 import tensorflow as tf
 
-from senti_tf.text.sameness import repeat_key
 from senti_tf.text import language, patterns, tokenizer
+from senti_tf.text.sameness import repeat_key
 from senti_tf.text.styles import Style
 from senti_tf.text.vocabulary import WORD_START
 from senti_tf.text.word_lookup import WordLookup

@@ -1,9 +1,10 @@
-"""A tuned model beside its start: on the user's rows, and on general and topic skill.
+"""A tuned model beside its start: on the user's rows, and on skills that it should keep.
 
 `texts/skills.tsv` holds model-written, model-labelled rows, which nothing trains on.
 """
 
-from collections.abc import Mapping, Sequence
+import collections
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -93,29 +94,30 @@ def skill_changes(
     start: Predictor, tuned: Predictor, successor: Mapping[str, str]
 ) -> dict[str, Change]:
     """Empty unless the starting model's classes are sentiments."""
-    rows = [line.split("\t") for line in SKILLS.read_text(encoding="utf-8").splitlines()[1:]]
-    rows = [row for row in rows if row[0] in successor]
-    classes = sorted({successor[label] for label, _, _ in rows})
+    languages = {"en", *start.manifest.languages}
+    rows = [row for row in skill_rows() if row.label in successor and row.language in languages]
+    classes = sorted({successor[row.label] for row in rows})
     if len(classes) < 2:
         return {}
     merged = np.array([[successor.get(old) == new for new in classes] for old in start.classes])
     kept = [tuned.classes.index(name) for name in classes]
 
-    def on(has_topic: bool) -> Change:
-        chosen = (row for row in rows if bool(row[1]) == has_topic)
-        labels, topics, texts = zip(*chosen, strict=True)
+    def on(chosen: Iterable[SkillRow]) -> Change:
+        _, labels, topics, texts = zip(*chosen, strict=True)
         gold = np.array([classes.index(successor[label]) for label in labels])
         before, after = (
-            model.predict(texts, topics if has_topic else None).probabilities
+            model.predict(texts, topics if any(topics) else None).probabilities
             for model in (start, tuned)
         )
         graded = grade(gold, before @ merged, classes), grade(gold, after[:, kept], classes)
         return change(*graded, "macro_f1")
 
-    changes = {"general skill": on(has_topic=False)}
-    if start.follows_topics:
-        changes["topic skill"] = on(has_topic=True)
-    return changes
+    kinds = collections.defaultdict(list)
+    for row in rows:
+        kind = "topic skill" if row.topic else "general skill"
+        if start.follows_topics or not row.topic:
+            kinds[kind if row.language == "en" else "skill in other languages"].append(row)
+    return {kind: on(chosen) for kind, chosen in kinds.items()}
 
 
 def objection(in_score: Change, in_log_loss: Change, has_new_classes: bool) -> str | None:

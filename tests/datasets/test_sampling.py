@@ -2,14 +2,12 @@ import collections
 
 import pytest
 
-from senti_tf.text.sameness import repeat_key
 from senti_tf.datasets import sampling
+from senti_tf.text.sameness import repeat_key
 
 
 def test_repeat_key():
-    assert repeat_key("RT @a: Tea &amp; cake! http://example.com") == repeat_key(
-        "tea & CAKE"
-    )
+    assert repeat_key("RT @a: Tea &amp; cake! http://example.com") == repeat_key("tea & CAKE")
     assert repeat_key("😀") != repeat_key("😡")
 
 

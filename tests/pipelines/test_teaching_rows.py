@@ -3,14 +3,14 @@ import math
 import random
 
 import pytest
+from pipelines.bundled.questions import EMOTION, questions_about
+from pipelines.teaching.constructions import ConstructionMaker
 
 from pipelines.bundled import students
 from pipelines.bundled.gold import WRITTEN
-from pipelines.bundled.questions import EMOTION, questions_about
 from pipelines.bundled.steps import Build
 from pipelines.corpora import CLASSES
 from pipelines.teaching import priors, rows, transfer
-from pipelines.teaching.constructions import ConstructionMaker
 from pipelines.teaching.rows import Question, Sample
 from senti_tf.datasets.labelled import Example, SoftExample, open_labelled
 from senti_tf.text.sameness import repeat_key

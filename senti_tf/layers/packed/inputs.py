@@ -6,8 +6,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from senti_tf.text.positions import NO_TOPIC
 from senti_tf.text.encoder import TextEncoder
+from senti_tf.text.positions import NO_TOPIC
 from senti_tf.text.styles import MODERN, PAPER
 from senti_tf.text.vocabulary import GRAMMAR_FILE, Vocabulary
 
@@ -31,7 +31,7 @@ class PackIds(keras.layers.Layer):
 class EncodeText(keras.layers.Layer):
     """From string [batch], and as many topics or none, to the fields of `Encoded`.
 
-    `vocabulary` and `grammar` are the contents of those files, so a saved Keras model needs no other.
+    `vocabulary` and `grammar` are those files' contents, so a saved Keras model needs no other.
     """
 
     def __init__(
@@ -48,7 +48,9 @@ class EncodeText(keras.layers.Layer):
         self.modern_text, self.mark_mentions = modern_text, mark_mentions
         self.languages = list(languages)
         words = Vocabulary.parse(vocabulary, self.grammar)
-        self.encoder = TextEncoder(words, MODERN if modern_text else PAPER, languages, mark_mentions)
+        self.encoder = TextEncoder(
+            words, MODERN if modern_text else PAPER, languages, mark_mentions
+        )
         self.lookup = self.encoder.lookup  # lets `Model.export` find the tables
         self.supports_jit = False
 
