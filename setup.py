@@ -11,7 +11,7 @@ EXTRAS = {
     "bulk": ["apache-beam>=2.79"],
     "sklearn": ["scikit-learn>=1.6"],
     "teacher": ["torch>=2.13", "transformers>=5.27"],
-    "languages": ["wordfreq==3.1.1", "scikit-learn>=1.6"],
+    "languages": ["wordfreq==3.1.1"],
 }
 
 setup(
@@ -21,12 +21,13 @@ setup(
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
+    license_files=["LICENSE", "senti_tf/text/NOTICE"],
     python_requires=">=3.11,<3.14",  # gensim has no wheel for 3.14
     # `pipelines` stays out of the wheel, since other packages use that name.
     packages=[*find_packages(include=["senti_tf*"]), "senti_tf.saved_models"],
     package_dir={"senti_tf.saved_models": "saved_models"},
     package_data={
-        "": ["*.html", "*.css", "*.js", "*.npz", "templates/*", "texts/*"],
+        "": ["*.html", "*.css", "*.js", "*.npz", "*.toml", "NOTICE", "templates/*", "texts/*"],
         "senti_tf.saved_models": ["*/*/*.pb", "*/*/*/*"],
     },
     install_requires=[
@@ -47,6 +48,7 @@ setup(
         "pyarrow>=20,<27",  # Beam's limit
         "python-calamine>=0.12",
         "python-dateutil>=2.9",
+        "regex>=2024.11",
         "requests>=2.31",
         "rich>=14",
         "scipy>=1.15",

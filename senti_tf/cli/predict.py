@@ -6,7 +6,7 @@
   senti-tf predict survey.xlsx --text_column=pros --text_column=cons
 
 FILE is CSV, TSV, JSON, Parquet, a workbook, a chat log, subtitles or plain lines; "-" is stdin.
-Each row gains sentiment, score, p_<class>, known, truncated and other_language.
+Each row gains sentiment, score, p_<class>, known, truncated, other_language and language.
 """
 
 from __future__ import annotations

@@ -57,7 +57,7 @@ def _widths(names: list[str], rows: list[dict[str, Any]]) -> dict[str, int]:
     classes = [name[2:] for name in names if name.startswith("p_")]
     cells = list(map(_cells, rows))
     label = max(map(len, ["sentiment", *classes, *(row.get("sentiment", "") for row in cells)]))
-    widths = {"sentiment": label, "score": 5, "probability": 11, "known": 5}
+    widths = {"sentiment": label, "score": 5, "probability": 11, "known": 5, "language": 8}
     for name in ("question", "topic"):
         widths[name] = min(40, max(map(len, [name, *(row[name] for row in cells)])))
     return {n: w for n, w in widths.items() if n in (*names, "probability")}
@@ -72,6 +72,7 @@ def _cells(row: dict[str, Any]) -> dict[str, str]:
         cells |= {"probability": f"{row[f'p_{label}']:11.0%}", "known": f"{row['known']:5.0%}"}
     elif row.get("other_language"):
         cells["sentiment"] = "(other language)"
+    cells["language"] = row.get("language") or ""
     return cells
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
-from senti_tf.inference import c_api, explanation, inputs, older_formats
+from senti_tf.inference import c_api, inputs, older_formats
 from senti_tf.inference.manifest import BUNDLED, Manifest, damaged, find_model
 from senti_tf.inference.result import Result, WordEffect
 from senti_tf.inference.session import Outputs, Session
@@ -142,6 +142,8 @@ class Predictor:
 
         A text that `predict` gives no answer for has no effects.
         """
+        from senti_tf.inference import explanation  # what it imports would delay every start
+
         columns, _ = self._columns(texts, topics)
         signature = "in_language" if topics is None else "topic_in_language"
 

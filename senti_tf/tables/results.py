@@ -1,5 +1,6 @@
 """The names of the columns that scoring adds, and how to know them again in a file."""
 
+import itertools
 import re
 from collections.abc import Sequence
 
@@ -28,4 +29,7 @@ def find_results(names: Sequence[str]) -> dict[str, list[str]]:
     with_topics = min(scorings, len(spellings.get("topic_mentioned", ())))
     counts = dict.fromkeys(filter(_ALWAYS.fullmatch, spellings), scorings)
     counts |= dict.fromkeys({"topic", "topic_mentioned"} & set(spellings), with_topics)
+    # Many files have a `language` of their own. Ours comes straight after `other_language`.
+    after = {second for first, second in itertools.pairwise(names) if "other_language" in first}
+    counts["language"] = min(scorings, len(after.intersection(spellings.get("language", ()))))
     return {usual: spellings[usual][-count:] for usual, count in counts.items() if count}
