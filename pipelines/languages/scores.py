@@ -2,7 +2,7 @@
 
 import dataclasses
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pipelines.languages import corpora
@@ -32,8 +32,10 @@ class Files:
             {n: own for n, own in gold.items() if not n.startswith(("umsab", "mabsa"))},
         )
 
-    def questions(self) -> list[Question]:
-        return _questions(self.probes | self.umsab | self.topic_probes | self.others)
+    def questions(self, is_wanted: Callable[[str], bool] = bool) -> list[Question]:
+        """Of the files whose language is wanted."""
+        files = self.probes | self.umsab | self.topic_probes | self.others
+        return _questions({name: own for name, own in files.items() if is_wanted(own[0].lang)})
 
     def by_language(self) -> dict[str, list[list[Row]]]:
         """The files that have no topics."""

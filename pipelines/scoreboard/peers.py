@@ -1,13 +1,14 @@
 """VADER and fastText, which the speed benchmarks run too. They need the `benchmark` extra."""
 
 import random
-import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import fasttext
 import numpy as np
+import regex
 from scipy import special
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
@@ -16,10 +17,11 @@ from pipelines.protocol import split_2017
 from pipelines.scoreboard import sets
 from pipelines.scoreboard.answers import Answer, Answers, System
 from senti_tf.datasets.labelled import Example
+from senti_tf.text.patterns import UNSPACED
 from senti_tf.text.sameness import repeat_key
 
 FASTTEXT_PREFIX = "__label__"
-_TOKEN = re.compile(r"\w+|[^\w\s]")
+_TOKEN = regex.compile(rf"[^\W{UNSPACED}]+|\S")  # a Chinese character is a word
 _VADER_THRESHOLD = 0.05  # its authors' recommendation
 _DIMENSIONS = 100  # its default. Autotune might try 1,000 for 10 million buckets, which is 40 GB.
 
@@ -62,6 +64,10 @@ def tuned_fasttext(data: Path, autotune_seconds: int) -> System:
             dim=_DIMENSIONS,
             verbose=0,
         )
+    return from_fasttext(model)
+
+
+def from_fasttext(model: Any) -> System:
     columns = [model.labels.index(FASTTEXT_PREFIX + name) for name in corpora.CLASSES]
 
     def answer(questions: list[sets.Question]) -> Answers:

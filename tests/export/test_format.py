@@ -4,18 +4,20 @@ Never regenerate these fixtures: add a folder when the format changes.
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tensorflow as tf
 
 import senti_tf
 from senti_tf.export.stored_weights import read_weights
+from senti_tf.inference.manifest import Manifest
 from senti_tf.layers.soft_vote import Vote
 from senti_tf.models.blueprint import Blueprint, apply
 from senti_tf.models.ensemble import build_ensemble
 from senti_tf.stages.request import choose_config
-from senti_tf.text.encoder import TextEncoder
 from tests import samples
 
 RELEASED = sorted(Path(__file__).with_name("released_formats").iterdir())
@@ -41,15 +43,18 @@ def test_predicts_and_fine_tunes(folder, tmp_path):
 
     # Today's layers must give the stored weights the same meaning, or fine-tuning starts wrong.
     config, around = choose_config(None, model.path, {}), read_weights(model.path, "ensemble")
+    blueprint = Blueprint(**model.manifest.blueprint)
     ensemble = build_ensemble(
         config,
-        Blueprint(**model.manifest.blueprint),
+        blueprint,
         {member: read_weights(model.path, member) for member in model.members},
         around["topic_vector__table"],
         Vote(*(around[f"vote__{name}"] for name in Vote._fields)),
     )
-    encoder = TextEncoder(model.path / "assets/vocabulary.tsv", config.modern_text, True)
-    rebuilt = apply(ensemble, encoder(answers["texts"], answers["topics"])._asdict())
+    encoder = blueprint.encoder(model.path / "assets/vocabulary.tsv", config)
+    rebuilt = apply(
+        ensemble, encoder(*map(tf.constant, (answers["texts"], answers["topics"])))._asdict()
+    )
     np.testing.assert_allclose(rebuilt["probabilities"], answers["probabilities"], atol=1e-5)
 
     flipped = samples.rows(names={"negative": "positive", "positive": "negative"})
@@ -67,3 +72,21 @@ def test_predicts_and_fine_tunes(folder, tmp_path):
     assert trained.metrics["before"]["recall"] < 0.5 < 0.9 < trained.metrics["validation"]["recall"]
     unseen = ["Nunca vuelvo a comprar aquí", "I love it", "Das Zimmer war schmutzig", "Это ужасно"]
     assert senti_tf.load(trained).predict(unseen).other_language.tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
+def test_has_todays_interfaces(folder):
+    model, texts = senti_tf.load(folder), ["the teas are great", samples.SPANISH[0]]
+    assert model.predict(texts).language == ["en", "es"]
+    assert model.tokenize(texts, "tea").in_mention[0].as_py() == [False, True, False, False]
+    overall = model.predict_members(texts, with_vote=True)["vote"]
+    np.testing.assert_allclose(overall, model.predict(texts).probabilities, atol=1e-5)
+    effects, scores = dict(model.explain(texts[:1])[0]), model.predict([texts[0], ""]).scores
+    assert sum(effects.values()) == pytest.approx(scores[0] - scores[1], abs=1e-5)
+
+
+def test_a_script_that_format_2_named_becomes_its_languages(tmp_path):
+    folder = shutil.copytree(RELEASED[1] / "1", tmp_path / "1")
+    manifest = json.loads((file := folder / "assets.extra/manifest.json").read_text())
+    file.write_text(json.dumps(manifest | {"languages": ["en", "Han and kana", "nb", "hi-Latn"]}))
+    assert Manifest.load(folder).blueprint["languages"] == ["en", "zh", "ja", "no", "hi-Latn"]

@@ -8,11 +8,13 @@ from senti_tf.text import packing
 
 @tf.function(autograph=False)
 def sizes_and_slice_rows(*columns):
-    def score(texts, *_):
+    def score(texts, **_):
         sizes = tf.strings.length(texts)
         return tf.cast(tf.stack([sizes, tf.fill(tf.shape(sizes), tf.size(texts))], 1), tf.float32)
 
-    return in_slices(score, list(columns), slice_bytes=2_000, width=2)
+    return in_slices(
+        score, dict(zip(["texts", "topics"], columns, strict=False)), slice_bytes=2_000, width=2
+    )
 
 
 @pytest.mark.parametrize("sizes", [[], [0], [9_000], [*[0] * 500, 9_000, 3, 9_000], range(300)])

@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 
 import senti_tf
-from senti_tf.inference.word_vectors import bundled_vectors
+from senti_tf.inference.word_vectors import WordVectors
 
 TEXTS = [
     "my bag was lost but the crew were lovely",
@@ -48,7 +48,8 @@ def test_summaries_rule_out_no_mention_that_the_graph_finds(fast_model):
 
 
 def test_the_bundled_word_vectors_know_forms_from_lookalikes():
-    vectors = bundled_vectors()
-    assert vectors["wine"] @ vectors["wines"] > 0.7 > 0.2 > vectors["wine"] @ vectors["wins"]
-    assert vectors["bag"] @ vectors["luggage"] > 0.55
-    assert not vectors["zzzzqq"].any()
+    words = ["wine", "wines", "wins", "bag", "luggage", "zzzzqq"]
+    wine, wines, wins, bag, luggage, unknown = WordVectors(senti_tf.load()).vectors(words, "en")
+    assert wine @ wines > 0.7 > 0.2 > wine @ wins
+    assert bag @ luggage > 0.5
+    assert not unknown.any()

@@ -57,7 +57,7 @@ def test_redundant_words_share_a_saturated_score(fast_model):
         ("The app is great but delivery is awful", "app", ["app"], "great"),
         ("The app is great but delivery is awful", "delivery", ["delivery"], "awful"),
         ("I love New York, #NewYork in May", "new york", ["New", "York,", "#NewYork"], "love"),
-        ("Best Buy was awful", "bestbuy", ["Best", "Buy"], "awful"),
+        ("Best Buy was awful", "BestBuy", ["Best", "Buy"], "awful"),
         ("my app😡 today", "app", [], "app😡"),
         (f"{FACTS} The soup was awful. {FACTS}", "soup", ["soup"], "awful."),
         ("so " * (PASSAGE_WORDS - 1) + "Best Buy is awful", "best buy", ["Best", "Buy"], "awful"),
@@ -85,30 +85,46 @@ def test_every_word_is_listed_whatever_the_batch(fast_model):
     assert [effect > 0 for _, effect in long] == [True] * 2_000 + [False] * 1_000
 
 
-def explain_with(model, text, topic=None):
+def test_a_chinese_sentence_has_an_effect_for_each_piece(fast_model):
+    text = "手机的电池太差了，但是屏幕很漂亮。"
+    (words,) = fast_model.explain([text], "电池")
+    assert "".join(word for word, _ in words) == text
+    assert dict(words)["电池"] == 0
+    assert "差" in strongest(words)
+
+
+def test_a_word_is_judged_in_the_language_of_its_text(fast_model):
+    german = dict(fast_model.explain(["Das Essen war wirklich hervorragend"])[0])
+    assert fast_model.predict(["war"]).scores[0] < -0.1
+    assert abs(german["war"]) < 0.1 < german["hervorragend"]
+
+
+def explain_with(model, tokenize, text, topic=""):
     """The effects, and how many characters the model read for them."""
     read = []
 
-    def predict(texts, topics):
+    def answer(texts, topic, language):
         read.extend(texts)
-        return model.predict(texts, topics and [topics.decode()] * len(texts))
+        result = model.predict(texts, [topic.decode()] * len(texts))
+        outputs = {"probabilities": result.probabilities, "other_language": result.other_language}
+        return outputs if result.scores is None else outputs | {"score": result.scores}
 
-    (words,) = explain(predict, [text.encode()], topic and [topic.encode()], False)
+    (words,) = explain(answer, [text.encode()], [topic.encode()], tokenize([text], topic), False)
     return words, sum(map(len, read))
 
 
-@pytest.mark.parametrize("topic", [None, "the van"])
-def test_the_work_grows_with_the_length_and_stops_at_the_limit(topic):
+@pytest.mark.parametrize("topic", ["", "the van"])
+def test_the_work_grows_with_the_length_and_stops_at_the_limit(fast_model, topic):
     def work(characters):
         text = "the van " + " ".join(f"w{i:04}" for i in range(characters // 6))
-        return explain_with(WordCounter(), text, topic)[1]
+        return explain_with(WordCounter(), fast_model.tokenize, text, topic)[1]
 
     assert work(MAX_CHARACTERS) < 4.5 * work(MAX_CHARACTERS // 4)
     assert work(2 * MAX_CHARACTERS) < 1.05 * work(MAX_CHARACTERS)
 
 
-def test_without_a_score_the_effect_is_on_the_labels_probability():
+def test_without_a_score_the_effect_is_on_the_labels_probability(fast_model):
     model = WordCounter(["cross", "calm", "glad"])
-    words, _ = explain_with(model, "a bad day")
+    words, _ = explain_with(model, fast_model.tokenize, "a bad day")
     whole, empty = model.predict(["a bad day", ""]).probabilities[:, 0]
     assert dict(words) == pytest.approx({"a": 0, "bad": whole - empty, "day": 0})

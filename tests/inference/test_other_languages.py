@@ -11,9 +11,9 @@ import pytest
 import senti_tf
 from senti_tf.cli.main import main
 from senti_tf.sklearn import SentimentClassifier
-from tests.samples import SPANISH
 
-TEXTS = ["I love this shop", SPANISH[0], "The shop is awful", SPANISH[1]]
+FINNISH = ["Tämä kauppa on todella huono ja kallis", "Minä pidän tästä kaupasta todella paljon"]
+TEXTS = ["I love this shop", FINNISH[0], "The shop is awful", FINNISH[1]]
 LABELS = ["positive", "negative", "negative", "positive"]
 FORMAT_1 = Path(__file__).parents[1] / "export/released_formats/format_1"
 
@@ -55,6 +55,7 @@ def test_predict_leaves_the_cells_empty_and_counts_them(saved, capsys):
     row = list(csv.DictReader(io.StringIO(out)))[1]
     assert {row[name] for name in ("sentiment", "score", "p_neutral", "known")} == {""}
     assert row["other_language"].lower() == "true"
+    assert row["language"] == "fi"
     assert "2 row(s) with a text in another language" in err
 
     main(["predict", str(path), "--model=fast", "--any_language"])
@@ -76,7 +77,7 @@ def test_summaries_leave_them_out_and_count_them(fast_model):
         return summary["n"], summary["other_language"]
 
     assert counts(TEXTS, fast_model) == (2, 2)
-    assert counts(TEXTS, fast_model, topics=["shop", "tienda"]) == (2, 1)
+    assert counts(TEXTS, fast_model, topics=["shop", "kauppa"]) == (2, 1)
     assert counts(TEXTS, fast_model, any_language=True) == (4, 0)
     with pytest.raises(senti_tf.UserError, match=r"all 2 text\(s\)"):
         counts(TEXTS[1::2], fast_model)
@@ -100,4 +101,4 @@ def test_an_older_model_answers_for_every_text():
     assert None not in old.labels
     assert not old.other_language.any()
     with pytest.raises(senti_tf.UserError, match="does not read alternatives"):
-        senti_tf.summarize(TEXTS, FORMAT_1, topics="shop|tienda")
+        senti_tf.summarize(TEXTS, FORMAT_1, topics="shop|kauppa")

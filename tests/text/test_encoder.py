@@ -8,28 +8,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from senti_tf.presets import PRESETS
-from senti_tf.text import mentions, packing, patterns, short_words
+from senti_tf.text import packing, patterns, positions, short_words
 from senti_tf.text.encoder import TextEncoder
+from senti_tf.text.styles import Style
 from senti_tf.text.vocabulary import HARD_BREAKS, SOFT_BREAKS, Vocabulary
 from senti_tf.training import lexicon, word_counts
 
-CORPUS = "the app is good not funny worst day ever awesome terrible love ice cream he Paris 😂 ❤"
+CORPUS = "the app it is good not funny worst day ever awesome terrible love ice cream he Paris"
+CORPUS += " плохо 好 😂 ❤"
 
 
 def build(folder, preset):
     config = PRESETS[preset]
-    vectors = KeyedVectors(2)
+    style, vectors = Style.of(config), KeyedVectors(2)
     vectors.add_vectors([*CORPUS.split(), "unseen"], np.ones((len(CORPUS.split()) + 1, 2)))
     counts = word_counts.count_words(
-        [tf.constant([CORPUS, "he &#128545;", "app &#x1f621;"])], config.modern_text
+        [tf.constant([CORPUS, "he &#128545;", "app &#x1f621;"])], style
     )
-    rows = lexicon.vector_rows(vectors, config.modern_text)
+    rows = lexicon.vector_rows(vectors, style)
     vocabulary = lexicon.build_vocabulary(counts, collections.Counter(), vectors, rows, config)
     vocabulary.save(folder / "vocabulary.tsv")
     assert Vocabulary.load(folder / "vocabulary.tsv") == vocabulary
-    return TextEncoder(
-        folder / "vocabulary.tsv", config.modern_text, config.mark_mentions
-    ), vocabulary.words
+    encoder = TextEncoder(
+        folder / "vocabulary.tsv", style, ["en", "es", "de"], config.mark_mentions
+    )
+    return encoder, vocabulary.words
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +48,10 @@ def modern(tmp_path_factory):
         ("#xqgood", "<unknown>", 0),
         ("not-funny", "not funny", 1),
         ("gooooood terible!!!!!", "good terrible !", 1),
-        ("awsome Awsome", "awesome <unknown>", 0),
+        ("awsome Awsome", "<unknown> <unknown>", 0),
         ("she Priya", "he <unknown>", 1),
-        ("love 你好", "love <unknown>", 0.5),
+        ("love 你", "love <unknown>", 0.5),
+        ("ПЛОХО Плохо 好好", "плохо плохо 好 好", 1),
         ("@a @b мир, мир! http://example.com", "author author <unknown> , <unknown> ! url", 0),
         ("love&#128514;&#x1F602;&#127997; &#10084;&#65039;", "love 😂 😂 ❤", 1),
         ("😡 &#x1f621; &#127482;&#127480;", "😡 😡", 1),
@@ -72,6 +76,35 @@ MENTIONS = [
     ("I love ICE CREAM", "ice cream", True),
     ("I love #IceCream", "ice cream", True),
     ("#iloveicecream", "Ice Cream", True),
+    ("I met a rude man", "Meta", False),
+    ("She'll hate this", "Shell", False),
+    ("we landed in Tel Aviv", "Intel", False),
+    ("an ice cube", "a nice", False),
+    ("ice cream", "icecream", False),
+    ("my play station", "PlayStation", True),
+    ("the wi fi", "Wi-Fi", True),
+    ("slow check-ins", "check-in", True),
+    ("I don't know", "don't", True),
+    ("love it 😂", "😂", True),
+    ("La bateria dura muy poco", "batería", True),
+    ("Las tarjetas de crédito no funcionan", "tarjeta de crédito", True),
+    ("Je déteste l'application", "application", True),
+    ("Die Akkulaufzeit ist miserabel", "Akku", True),
+    ("Der Kundenservice ist nicht erreichbar", "Service", True),
+    ("Das ist nicht sehr intelligent", "Intel", False),
+    ("Das Metall ist nicht schön", "Meta", False),
+    ("Очень недоволен службой поддержки", "служба поддержки", True),
+    ("Очень хороший достаток", "доставка", False),
+    ("Kargonun gecikmesi çok kötü", "kargo", True),
+    ("Bu ürünü hiç beğenmedim", "ÜRÜN", True),
+    ("这个锂电池太差了", "电池", True),
+    ("这个电视太差了", "电池", False),
+    ("新しいiPhoneの配送が遅すぎます", "iphone", True),
+    ("배송이 너무 느려요", "배송", True),
+    ("لست راضيا عن الفندق وخدمته", "الخدمة", True),
+    ("Pelayanannya sangat buruk", "pelayanan", True),
+    ("Giá này quá cao với tôi", "giá", True),
+    ("Gia đình tôi rất thích", "giá", False),
     ("ask @Ice_Cream", "icecream", True),
     ("ice-cream's fine", "@IceCream", True),
     ("CAFÉ time", "café", True),
@@ -105,9 +138,9 @@ MENTIONS = [
 
 
 def test_topic_mentions(modern):
-    texts, topics, expected = zip(*MENTIONS, strict=True)
+    texts, topics, _ = zip(*MENTIONS, strict=True)
     found = modern[0](tf.constant(texts), tf.constant(topics)).topic_mentioned
-    assert found.numpy().tolist() == list(expected)
+    assert [case for case, got in zip(MENTIONS, found, strict=True) if got != case[2]] == []
 
 
 def test_the_first_alternative_that_is_mentioned_gives_the_topic_its_words(modern):
@@ -115,7 +148,7 @@ def test_the_first_alternative_that_is_mentioned_gives_the_topic_its_words(moder
     encoded = encoder(tf.constant(["app day", "day", "good"]), tf.fill([3], "|love|day|app"))
     names = packing.unpack(encoded.topic_ids, encoded.topic_lengths)
     assert [words[names[at][0]] for at in encoded.topic_index] == ["day", "day", "love"]
-    assert encoded.positions.numpy().tolist() == [mentions.MENTION] * 3 + [mentions.NOT_MENTIONED]
+    assert encoded.positions.numpy().tolist() == [positions.MENTION] * 3 + [positions.NOT_MENTIONED]
 
 
 def test_paper_reads_no_markup_forms_or_alternatives(tmp_path):
@@ -132,12 +165,12 @@ def test_positions_grow_with_distance_and_breaks_and_stay_in_their_row(modern):
         encoded.positions, encoded.lengths
     )
     assert (absent, app, overall) == (
-        [mentions.NOT_MENTIONED],
-        mentions.MENTION,
-        [mentions.NO_TOPIC],
+        [positions.NOT_MENTIONED],
+        positions.MENTION,
+        [positions.NO_TOPIC],
     )
     assert the != is_
-    assert is_ < good < but < day < mentions.POSITIONS
+    assert is_ < good < but < day < positions.POSITIONS
 
 
 def test_only_texts_past_the_limit_are_truncated(modern):
@@ -178,9 +211,9 @@ def plain_positions(words):
         return 3 + (min(breaks, 3) * 6 + bucket) * 2 + (mention > at)
 
     return [
-        mentions.MENTION
+        positions.MENTION
         if at in mentioned
-        else min((code(at, mention) for mention in mentioned), default=mentions.NOT_MENTIONED)
+        else min((code(at, mention) for mention in mentioned), default=positions.NOT_MENTIONED)
         for at in range(len(words))
     ]
 
@@ -191,8 +224,31 @@ def test_positions_match_a_plain_loop(modern):
     rows = [rng.choice(words, rng.integers(0, 25)).tolist() for _ in range(200)]
     texts = [" ".join(row) for row in rows]
     # The most breaks that a text can hold must not be taken for the start of another row.
-    semicolons = patterns.MAX_CHARACTERS - len("app ")
-    encoded = modern[0](tf.constant([*texts, "app " + ";" * semicolons]), tf.fill([201], "app"))
+    longest_text = ("app" + ";" * 47) * (patterns.MAX_CHARACTERS // 50)
+    encoded = modern[0](tf.constant([*texts, longest_text]), tf.fill([201], "app"))
     *found, longest = packing.unpack(encoded.positions, encoded.lengths)
     assert found == [plain_positions(row) for row in rows]
     assert longest[-1] == plain_positions(["app", *";" * 20])[-1]
+
+
+FILLER = "day " * 30
+
+
+@pytest.mark.parametrize(
+    ("text", "topic", "read"),
+    [
+        (f"{FILLER}. The app is good! {FILLER}", "app", "the app is good !"),
+        (f"The app. It is good. {FILLER}. {FILLER}. app", "app", "the app . it is good . app"),
+        (f"{FILLER}\nThe app is good\n- {FILLER}", "app", "the app is good ."),
+        (f"{FILLER * 3} app", "app", "day " * positions.SHORT_TEXT + "app"),
+        (f"{FILLER}. good. {FILLER}", "app", f"{FILLER}. good . {FILLER}"),
+        (f"{FILLER}. good. {FILLER}", "", f"{FILLER}. good . {FILLER}"),
+        ("Worst day. The app is good.", "app", "worst day . the app is good ."),
+    ],
+)
+def test_a_long_text_is_read_around_its_mentions(modern, text, topic, read):
+    encoder, words = modern
+    encoded = encoder(tf.constant(["the app", text, "it is"]), tf.constant(["app", topic, "app"]))
+    before, own, after = packing.unpack(encoded.ids, encoded.lengths)
+    assert [words[i] for i in own] == read.split()
+    assert len(before) == len(after) == 2

@@ -1,12 +1,13 @@
 import pytest
 import tensorflow as tf
 
-from senti_tf.text import markup, packing, tokenizer
+from senti_tf.text import packing
+from senti_tf.text.styles import MODERN, PAPER
 
 
 def words(texts):
     texts = tf.constant(texts)
-    tokens = tokenizer.tokenize(markup.normalize(markup.strip_tags(texts)))
+    tokens = MODERN.tokenize(texts)
     return [b" ".join(row).decode() for row in packing.unpack(tokens.values, tokens.counts(texts))]
 
 
@@ -28,6 +29,6 @@ def test_markup_reads_as_its_plain_form(text, expected):
 def test_what_only_looks_like_markup_is_read_as_before():
     texts = ["a < b and c > d", "a <b and c> d", "<3 </3 </rant> List<String>", "&lt;b&gt;"]
     texts += ["10:30:45 10:100:5 a:b:c :no_such_code: :) :p", "Acme™ x² ½ café 你好", "a <", "b>"]
-    tokens = tokenizer.tokenize(tf.constant(texts))
+    tokens = PAPER.tokenize(tf.constant(texts))
     before = packing.unpack(tokens.values, tokens.counts(texts))
     assert words(texts) == [b" ".join(row).decode() for row in before]

@@ -3,12 +3,14 @@ import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from senti_tf.text import emoticons, packing, tokenizer
+from senti_tf.text import emoticons, packing
+from senti_tf.text.sameness import repeat_key
+from senti_tf.text.styles import MODERN, PAPER
 
 
-def words(texts):
-    tokens = tokenizer.tokenize(tf.constant(texts, tf.string))
-    masked = tokenizer.vocabulary_keys(tokens.values, modern_text=False)
+def words(texts, style=PAPER):
+    tokens = style.tokenize(tf.constant(texts, tf.string))
+    masked = PAPER.keys(tokens.values)
     return [[w.decode() for w in row] for row in packing.unpack(masked, tokens.counts(texts))]
 
 
@@ -37,14 +39,29 @@ def test_examples(text, expected):
     assert words([text]) == [expected.split()]
 
 
-TEXTS = st.lists(st.text() | st.text("ab :)(#@&;'.-/ 1<3’😀\u200d\n"), max_size=5)
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("très-bien, l'expérience", "très - bien , l ' expérience"),
+        ("Nota:Péssimo @josé #café Beyoncé's", "Nota : Péssimo author #café Beyoncé 's"),
+        ("这个iPhone很好。见http://t.cn/x好", "这个 iPhone 很好 . 见 url 好"),
+        ("#बहुत अच्छा।", "#बहुत अच्छा ."),
+        ("جيّد، لكن؟", "جيد , لكن ?"),
+        ("cafe\u0301 te\u0323\u0302 ﾊﾞｯﾃﾘｰ", "café tệ バッテリー"),
+    ],
+)
+def test_words_in_other_scripts_stay_whole(text, expected):
+    assert words([text], MODERN) == [expected.split()]
+
+
+TEXTS = st.lists(st.text() | st.text("ab :)(#@&;'.-/ 1<3’😀\u200d\né好я"), max_size=5)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(TEXTS)
-def test_rows_are_independent_and_tokens_hold_no_space(texts):
-    together = words(texts)
-    assert together == [words([text])[0] for text in texts]
+@given(TEXTS, st.sampled_from([PAPER, MODERN]))
+def test_rows_are_independent_and_tokens_hold_no_space(texts, style):
+    together = words(texts, style)
+    assert together == [words([text], style)[0] for text in texts]
     assert all(word.split() == [word] for row in together for word in row)
 
 
@@ -71,3 +88,22 @@ def test_emoticon_labels(text, label):
 
 def test_emoticons_are_removed_but_links_stay():
     assert emoticons.remove("hi:) &lt;3 http://example.com").split() == ["hi", "http://example.com"]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_same"),
+    [
+        ("RT @a_b: So good! http://t.co/x", "so good", True),
+        ("ПЛОХО!", "плохо", True),
+        ("好。", "好", True),
+        ("cafe\u0301 &amp; bar", "Café & bar", True),
+        ("Monday again 😍", "Monday again 😡", False),
+        ("Monday again :)", "Monday again :(", False),
+        ("sales +5%", "sales -5%", False),
+        ("1.5 stars", "15 stars", False),
+        ("कम", "काम", False),
+        ("@a 好 http://t.cn/x很差", "@a 好 http://t.cn/x很棒", False),
+    ],
+)
+def test_what_counts_as_the_same_text(first, second, are_same):
+    assert (repeat_key(first) == repeat_key(second)) == are_same

@@ -2,13 +2,15 @@ import pytest
 import tensorflow as tf
 
 from senti_tf.presets import PRESETS
+from senti_tf.text.styles import MODERN, PAPER
 from senti_tf.text.vocabulary import RESERVED, Vocabulary
+from senti_tf.text.word_lookup import WordLookup
 from senti_tf.training import lexicon
 from senti_tf.training.word_counts import count_words
 
 
 def count(*texts, modern_text=True):
-    return count_words([tf.constant(texts)], modern_text)
+    return count_words([tf.constant(texts)], MODERN if modern_text else PAPER)
 
 
 @pytest.mark.parametrize("modern_text", [True, False])
@@ -43,6 +45,11 @@ def test_a_word_counts_once_for_each_different_text():
 
 def test_the_order_of_new_words_does_not_follow_the_texts():
     counts = count("wombat lemur aardvark one", "wombat lemur aardvark two", "wombat three")
-    base = Vocabulary(list(RESERVED), {})
-    words = lexicon.extend_vocabulary(base, counts, {}, PRESETS["fast"]).words
-    assert words[len(base) :] == ["aardvark", "lemur", "wombat"]
+    assert lexicon.corpus_words(counts, {}, {}, PRESETS["fast"]) == ["wombat", "aardvark", "lemur"]
+
+
+def test_words_are_counted_in_the_form_that_will_be_looked_up():
+    assert set(count("Плохо 很好 CAFÉ")) == {"плохо", "很", "好", "café"}
+    base = WordLookup(Vocabulary([*RESERVED, "##a"], {}), MODERN, ["en", "ru"])
+    counts = count_words([tf.constant(["Очень плохо @x!", "so bad"])], MODERN, base)
+    assert set(counts) == {"▁очень", "▁плохо", "author", "!", "so", "bad"}
