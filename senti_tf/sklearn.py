@@ -12,13 +12,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
 
 import senti_tf
 from senti_tf.errors import ModelRejectedError, UserError
 from senti_tf.extras import require_extra
 from senti_tf.inference.manifest import Manifest, find_model
 from senti_tf.inference.predictor import Predictor
-from senti_tf.tables.labels import class_names, normalise, parse_mapping
+from senti_tf.tables.labels import SENTIMENTS, class_names, normalise, parse_mapping, sort_key
 
 require_extra("sklearn", "sklearn")
 
@@ -72,6 +73,8 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         check_classification_targets(y)
         labels, rows = np.unique(y, return_inverse=True)
         names, files = self._matching_classes(labels, np.bincount(rows)), None
+        if not names and labels.tolist() == list(range(len(labels))):
+            names = self._renumbered_classes(columns, rows)
         if self.fine_tune:
             # Under the model's own names, classes start from what it knows of them.
             names = names or [f"class {number}" for number in range(len(labels))]
@@ -128,6 +131,29 @@ class SentimentClassifier(ClassifierMixin, BaseEstimator):
         meanings = class_names(counted, parse_mapping(self.labels))
         names = [meanings[spelling] or "" for spelling in spellings]
         return names if len(set(names) & set(self._base_classes())) == len(names) else []
+
+    def _renumbered_classes(self, columns: dict[str, Any], rows: NDArray[np.intp]) -> list[str]:
+        """scikit-learn's ensembles and `cross_val_predict` pass each label's place in sorted order.
+
+        Without `labels`, that order is taken to be the model's only if its answers bear it out.
+        """
+        count, names = rows.max() + 1, self._base_classes()
+        if mapping := parse_mapping(self.labels):
+            is_text = isinstance(self.labels, str)
+            keys = sorted(mapping, key=sort_key) if is_text else sorted(self.labels or ())
+            meant = [mapping[normalise(key)] for key in keys]
+            if len(meant) == len(set(meant) & set(names)) == count:
+                return meant
+        if count == 2 and tuple(names) == SENTIMENTS:
+            names = ["negative", "positive"]
+        if len(names) != count:
+            return []
+        model = Predictor(self.model, self.threads)
+        result = model.predict(columns["text"], columns.get("topic"), any_language=True)
+        own = np.nan_to_num(result.probabilities[:, [model.classes.index(n) for n in names]])
+        means = [own[rows == number].mean(axis=0) for number in range(count)]
+        numbers, best = linear_sum_assignment(means, maximize=True)
+        return names if (numbers == best).all() else []
 
     def _fine_tune(self, columns: dict[str, Any]) -> dict[str, bytes] | None:
         """Gives the new model's files, so that a pickle is whole and no folder outlives `fit`.

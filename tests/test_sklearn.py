@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone
-from sklearn.model_selection import cross_val_score
+from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.model_selection import cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
@@ -58,9 +59,34 @@ def test_two_classes_in_a_pipeline_in_cross_val_score(ready):
 
 
 @pytest.mark.parametrize(
+    ("spelt", "is_said"),
+    [
+        ({"negative": "negative", "neutral": "neutral", "positive": "positive"}, False),
+        ({"negative": -1, "neutral": 0, "positive": 1}, False),
+        ({"negative": "neg", "positive": "pos"}, False),
+        ({"negative": "sad", "neutral": "calm", "positive": "glad"}, True),
+        ({"negative": 3, "neutral": 2, "positive": 1}, True),
+    ],
+)
+def test_labels_that_scikit_learn_renumbers_keep_their_meaning(ready, spelt, is_said):
+    rows = pd.DataFrame(samples.rows()[:60])
+    rows = rows[rows["label"].isin(list(spelt))]
+    texts, y = rows["text"].to_numpy(object), np.array([spelt[name] for name in rows["label"]])
+    labels = {label: name for name, label in spelt.items()} if is_said else None
+    classifier = clone(ready).set_params(labels=labels)
+    direct = clone(classifier).fit(texts, y)
+    held_out = cross_val_predict(classifier, texts, y, cv=2, method="predict_proba")
+    np.testing.assert_allclose(held_out, direct.predict_proba(texts), atol=1e-6)
+    voting = VotingClassifier([("senti", classifier)], voting="soft").fit(texts, y)
+    assert voting.predict(texts).tolist() == direct.predict(texts).tolist()
+    assert StackingClassifier([("senti", classifier)], cv=2).fit(texts, y).score(texts, y) > 0.8
+
+
+@pytest.mark.parametrize(
     ("misuse", "message"),
     [
         (lambda ready: clone(ready).fit(TEXTS, [0, 1, 1]), r"labels \[0, 1\] are not the model's"),
+        (lambda ready: clone(ready).fit(TEXTS, [1, 2, 0]), r"labels \[0, 1, 2\] are not"),
         (lambda ready: clone(ready).fit(TEXTS, ["pos", "Pos", "neg"]), "its own class"),
         (lambda ready: ready.predict(["good", None]), r"X\[1\] has no text"),
         (lambda ready: ready.predict("good"), "Pass a list"),

@@ -2,12 +2,12 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.dates import read_date, why_unreadable
+from senti_tf.summaries.dates import RELATIVE, read_date, why_unreadable
 from senti_tf.tables import names
 from senti_tf.tables.cells import as_strings
 from senti_tf.tables.table import Table
@@ -24,10 +24,12 @@ _DATE_NAME = re.compile(
     r"|(date|timestamp) (of .*|\w+ed)"
 )
 _OTHER_EVENT = re.compile(
-    r"\b(repl(?=y|ie)|(?:owner|developer|business|host|seller|management|company)|edit|updat|modif|index|retriev|scrap|crawl"
-    r"|fetch|collect|export|download|extract|ingest|import|load|delet|expir|birth|dob\b|join"
-    r"|user|author|account|retweet|quot|reblog|parent|root|embed)"
+    r"\b(repl(?=y|ie)|edit|updat|modif|delet|expir|birth|dob\b|join|index|retriev|scrap|crawl"
+    r"|fetch|collect|export|download|extract|ingest|import|load|retweet|quot|reblog|parent|root"
+    r"|embed|owner|developer|seller|management|(?:user|author|account)(?! (?:review|post|comment)))"
 )
+# A business's response is dated beside the post, but in a survey the response is the post.
+_RESPONSE = re.compile(r"\b(respon[sd]|answer)")
 _YEAR_AMONG_MORE = re.compile(r"(19|20)\d\d[^\d.,]|[^\d.](19|20)\d\d\b|\d\d\.\d\d\.(19|20)\d\d")
 _NAME_ONE = "as in --by=COLUMN:week."
 
@@ -36,13 +38,16 @@ def find_dates(table: Table) -> str:
     """The column that dates the texts. Raises UserError, with the cause, unless that is clear."""
     samples = _samples(table, [n for n in table.schema.names if n not in table.text_columns])
     dated = [name for name in samples if _holds_dates(name, samples[name])]
-    own = [name for name in samples if not _other_events(name, table.text_column)]
+    own = [name for name in samples if not _dates_another(name, table)]
     found = _nearest([name for name in own if name in dated], table.text_column)
+    found = [name for name in found if not _RESPONSE.search(_words(name))] or found
     for name in filter(_is_date_name, own):
-        # No other column stands in for one that is plainly the date.
-        is_needed = not found or "date" in _words(name).split()
         unread = (v for v in samples[name] if is_filled(v) and not any(read_date(v)))
-        if is_needed and name not in dated and (value := next(unread, None)):
+        if name in dated or not (value := next(unread, None)):
+            continue
+        # No other column stands in for one that is plainly the date.
+        is_date_like = RELATIVE.search(value) or _YEAR_AMONG_MORE.search(value)
+        if is_date_like or "date" in _words(name).split():
             raise UserError(
                 f'{table.name}: cannot read "{value:.80}" in column "{name}" as a date. '
                 f"{why_unreadable(value)} Or name another column, {_NAME_ONE}"
@@ -72,7 +77,10 @@ def _samples(table: Table, among: Sequence[str]) -> dict[str, list[str]]:
 def _holds_dates(name: str, cells: list[str]) -> bool:
     values = list(filter(is_filled, _spread(list(filter(None, cells)))))
     # A count such as 45356 or a version such as 4.2.10 is a date only if its column says so.
+    likely: Iterable[str]
     likely = values if _is_date_name(name) else filter(_YEAR_AMONG_MORE.search, values)
+    if _words(name).endswith(" time"):  # Under "response time", a small number is a duration.
+        likely = (value for value in likely if not re.fullmatch(r"\d{1,8}([.,]\d+)?", value))
     return sum(any(read_date(value)) for value in likely) > len(values) / 2
 
 
@@ -95,10 +103,14 @@ def _nearest(columns: list[str], text_column: str) -> list[str]:
     return columns
 
 
-def _other_events(name: str, text_column: str) -> set[str]:
-    """A reply's date is the right one where the texts are the replies."""
-    events, own = (set(_OTHER_EVENT.findall(_words(column))) for column in (name, text_column))
-    return events - own
+def _dates_another(name: str, table: Table) -> bool:
+    """A reply's date is the right one only where the texts are the replies."""
+    words, own = _words(name), _words(table.text_column)
+    subject = re.sub(" (date|time|timestamp|at)$", "", words)
+    beside = {re.sub(" (text|content|body)$", "", _words(other)) for other in table.schema.names}
+    if _RESPONSE.match(words) and subject in beside - {words} and not own.startswith(subject):
+        return True
+    return bool(set(_OTHER_EVENT.findall(words)) - set(_OTHER_EVENT.findall(own)))
 
 
 def _is_date_name(name: str) -> bool:

@@ -31,7 +31,7 @@ PERIODS = {
 _DAY_AND_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 # JavaScript's "GMT+0100 (Central European Time)": dateutil would flip the offset's sign.
 _ZONE_NAME = re.compile(r"(GMT|UTC)(?=[+-]\d)|\([^()]*\)$")
-_RELATIVE = re.compile(r"(?i)\b(ago|yesterday|today|just now|last \w+)\b|^\d+ ?(mo|[mhdwy])$")
+RELATIVE = re.compile(r"(?i)\b(ago|yesterday|today|just now|last \w+)\b|^\d+ ?(mo|[mhdwy])$")
 
 
 class Readings(NamedTuple):
@@ -61,9 +61,9 @@ def period_name(start: datetime, period: str) -> str:
 
 def why_unreadable(value: str) -> str:
     """The end of a message about a value that is no date, with the remedy."""
-    if _RELATIVE.search(value):
+    if RELATIVE.search(value):
         return "The dates are relative, and so too rough. Export exact ones, like 2024-03-31."
-    return "Write it with its year, like 2024-03-31."
+    return "Write the date alone, with its year, like 2024-03-31."
 
 
 @functools.lru_cache(2**16)

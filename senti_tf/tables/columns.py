@@ -81,6 +81,13 @@ class ColumnChooser:
             candidates = candidates or [name for name in free if self._repeats(name)]
         return self._only(candidates, "label") if candidates else None
 
+    def refuse_structure(self, name: str) -> None:
+        if line := values.structured_line(self._values(name)):
+            raise UserError(
+                f'{self._file}: lines such as "{line:.60}" hold times or names in an unknown form. '
+                "Save the texts in a column of their own, or pass --noheader to score them whole."
+            )
+
     def topic_candidates(self, taken: Collection[str | None]) -> list[str]:
         """Columns that are topics if the texts mention their values, the likeliest first."""
         free = [name for name in self._names if name not in taken]

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from senti_tf.errors import UserError
 from senti_tf.tables import labels, questions, values
-from senti_tf.tables.cells import as_strings, as_text, as_trimmed
+from senti_tf.tables.cells import as_text, as_trimmed
 from senti_tf.tables.columns import ColumnChooser
 from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 from senti_tf.tables.readers import exports, semeval
@@ -87,6 +87,8 @@ class Table:
         self._has_names = sheet.has_header or sheet.is_semeval
         self._chooser = ColumnChooser(name, sample, self._has_names)
         self._has_logged = False
+        # The name of the scale of ratings that --labels gave.
+        self.scale = next((s for s in labels.NAMED_SCALES if s == options.labels), None)
         asked = list(dict.fromkeys(self.column(c, "text_column") for c in options.text_columns))
         self.question_column, stored = questions.find_questions(sample)
         if stored and asked and set(asked) != set(stored):
@@ -96,34 +98,21 @@ class Table:
             )
         self.text_columns = stored or asked or [self._chooser.text()]
         if not (self._has_names or self.text_columns[1:]):
-            self._refuse_structure(sample[self.text_columns[0]])
+            if options.header is None:
+                self._chooser.refuse_structure(self.text_columns[0])
             sample = sample.rename_columns({self.text_columns[0]: "text"})
             self.text_columns = ["text"]
         self.text_column, self._own_names = self.text_columns[0], sample.column_names
-        self._empty = Rows(sample.schema.empty_table(), [])
-        self._added_column = None
-        if len(asked) > 1 and not stored:
-            (self._added_column,) = added_names([questions.QUESTION], self._own_names)
-            self.question_column = self._added_column
-        sample = self._shaped(self._head[0].slice(0, 1000) if self._head else self._empty).cells
+        self._copies = 1 if stored else len(self.text_columns)  # of each row
+        if self._copies > 1:
+            (self.question_column,) = added_names([questions.QUESTION], self._own_names)
+            sample = self._shaped(Rows(sample, range(len(sample)))).cells
         self._chooser = ColumnChooser(name, sample, self._has_names)
         self.schema: pa.Schema = sample.schema
         results = find_results(self.schema.names)
         # In a file that was scored before: each result's usual name, and its latest column.
         self.result_columns = {usual: columns[-1] for usual, columns in results.items()}
-        self._taken = [
-            *self.text_columns,
-            self.question_column,
-            *itertools.chain(*results.values()),
-        ]
-
-    def _refuse_structure(self, texts: pa.ChunkedArray) -> None:
-        lines = list(filter(None, as_strings(texts[:1000])))
-        if self.options.header is None and (line := values.structured_line(lines)):
-            raise UserError(
-                f'{self.name}: lines such as "{line:.60}" hold times or names, in an unknown form. '
-                "Save the texts in a column of their own, or pass --noheader to score them whole."
-            )
+        self._taken = [*self.text_columns, *itertools.chain(*results.values())]
 
     @property
     def skipped(self) -> Counter[str]:
@@ -140,11 +129,6 @@ class Table:
         if self.options.label_column:
             return self.column(self.options.label_column, "label_column")
         return self._chooser.label([*self._taken, self.topic_column], self.scale)
-
-    @property
-    def scale(self) -> str | None:
-        """The name of the scale of ratings that `--labels` gave."""
-        return next((name for name in labels.NAMED_SCALES if name == self.options.labels), None)
 
     def require_label_column(self) -> str:
         if self.label_column is None:
@@ -179,8 +163,8 @@ class Table:
         """Texts with their values of `column`, which may start late, as where files were joined."""
         pairs: list[tuple[str, str]] = []
         for rows in self._sheet.read() if self._rereadable and self._has_names else self._head:
-            rows = self._shaped(rows)
-            texts, topics = self._texts(rows)[0], as_trimmed(rows.cells[column])
+            batch = self._batch(self._shaped(rows))
+            texts, topics = batch.texts, as_trimmed(batch.cells[column])
             both = pc.indices_nonzero(pc.and_(texts.is_valid(), pc.not_equal(topics, "")))
             both = both[:: len(both) // _TOPICS_TO_JUDGE + 1]
             pairs += zip(texts.take(both).to_pylist(), topics.take(both).to_pylist(), strict=True)
@@ -205,12 +189,12 @@ class Table:
         return map(self._batch, self._checked_rows())
 
     def empty_batch(self) -> Batch:
-        return self._batch(self._shaped(self._empty))
+        return self._batch(Rows(self.schema.empty_table(), []))
 
     def count_rows(self) -> int | None:
         """Reads to the end, and so raises what iterating would. None for a pipe."""
-        if (count := self._sheet.row_count) is not None:
-            return count * (len(self.text_columns) if self._added_column else 1)
+        if self._sheet.row_count is not None:
+            return self._sheet.row_count * self._copies
         return sum(map(len, self._checked_rows())) if self._rereadable else None
 
     def _checked_rows(self) -> Iterator[Rows]:
@@ -229,17 +213,11 @@ class Table:
 
     def _shaped(self, rows: Rows) -> Rows:
         rows = dataclasses.replace(rows, cells=rows.cells.rename_columns(self._own_names))
-        added = self._added_column
-        return questions.repeated(rows, self.text_columns, added) if added else rows
+        if self._copies > 1 and self.question_column:
+            return questions.repeated(rows, self.text_columns, self.question_column)
+        return rows
 
     def _batch(self, rows: Rows) -> Batch:
-        topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
-        as_written = rows.json_lines, rows.nested, self._sheet.has_byte_order_mark
-        texts, asked, reasons = self._texts(rows)
-        return Batch(rows.cells, texts, topics, rows.lines, *as_written, asked, reasons)
-
-    def _texts(self, rows: Rows) -> tuple[pa.Array, pa.Array | None, pa.Array]:
-        """With the column that each is from, and the reason for each that is null."""
         texts, asked = as_text(rows.cells[self.text_column]), None
         if self.question_column:
             asked = as_text(rows.cells[self.question_column])
@@ -256,7 +234,10 @@ class Table:
             why = pc.if_else(pc.equal(as_trimmed(rows.cells["notice"]), ""), NO_TEXT, NOTICE)
         is_placeholder = pc.match_substring_regex(texts, values.PLACEHOLDER)
         reasons = pc.if_else(is_blank, why, pc.if_else(is_placeholder, NO_ANSWER, None))
-        return pc.if_else(reasons.is_null(), texts, None), asked, reasons
+        texts = pc.if_else(reasons.is_null(), texts, None)
+        topics = None if self.topic_column is None else as_trimmed(rows.cells[self.topic_column])
+        as_written = rows.json_lines, rows.nested, self._sheet.has_byte_order_mark
+        return Batch(rows.cells, texts, topics, rows.lines, *as_written, asked, reasons)
 
     def _count_short_rows(self, rows: Rows) -> int:
         """Some programs leave out a row's last cells when empty; the text must be there."""

@@ -23,7 +23,8 @@ _WORD = re.compile(
 _STAMP = r"\b(\d\d?:\d\d|\d{1,4}[./-]\d\d?[./-]\d{2,4})"
 # The signs of a transcript or a log, each with the share of the lines that is too many.
 _STRUCTURES = (
-    (re.compile(rf"\W{{0,3}}([A-Z][\w.]*\W{{1,3}}){{0,4}}{_STAMP}"), 0.2),
+    (re.compile(rf"\W{{0,3}}([A-Z]\w*+\W{{1,3}}){{0,4}}{_STAMP}"), 0.2),
+    (re.compile(rf".{{0,40}}(\s\s|\s[-–—|] |\s[(\[])(\w+ at )?{_STAMP}.{{0,14}}$"), 0.2),
     (re.compile(r"\s*([^\W\d][^:@.!?]{0,60}:(\s|$)|<[^<>]+>|__\w+__)"), 0.5),
 )
 

@@ -53,6 +53,13 @@ def test_every_format_gives_predicts_rows(tmp_path):
     assert len(list((tmp_path / "out").iterdir())) == 4  # no dead letters, nothing temporary
 
 
+def test_each_question_keeps_its_row_even_with_no_answer(tmp_path):
+    (tmp_path / "in/a.csv").write_text("pros,cons\nI love it,NA\n,I hate it\n")
+    bulk("--text_column=pros", "--text_column=cons")
+    found = [(row["question"], row["sentiment"]) for row in read(tmp_path, "p-*")]
+    assert found == [("pros", "positive"), ("cons", None), ("pros", None), ("cons", "negative")]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "dead"),
     [

@@ -179,3 +179,23 @@ def test_predicts_output_has_topics_only_if_it_was_scored_toward_them(saved, mor
     header = f"text,topic,p_a,p_b,known,truncated,{more}\n"
     path = saved("a.csv", header + "Too dear,billing,0.5,0.5,1,false,false\n")
     assert [row.topic for row in read_soft_labels(path, ["a", "b"])] == [topic]
+
+
+def test_stars_come_only_from_a_column_of_stars(saved):
+    path = saved("a.csv", "outlook,score_overall,text\nNegative,5,a\nPositive,1,b\nNeutral,NA,c\n")
+    source = open_labelled(path, ReadOptions(labels="stars"))
+    assert ([row.label for row in source], source.dropped) == (
+        ["positive", "negative"],
+        {"skipped": 1},
+    )
+    with pytest.raises(UserError, match=r'a.csv:2: "Negative" in column "outlook" is not on'):
+        open_labelled(path, ReadOptions(labels="stars", label_column="outlook"))
+    with pytest.raises(UserError, match="found no column of stars"):
+        open_labelled(saved("b.csv", "label,text\nNegative,a\n"), ReadOptions(labels="stars"))
+
+
+@pytest.mark.parametrize("name", ["NPS_Score", "score", "How likely are you to recommend us?"])
+def test_nps_has_three_classes(saved, name):
+    path = saved("a.csv", f"id,text,rating,{name}\n" + "".join(f"{n},a,3,{n}\n" for n in range(11)))
+    found = [row.label for row in open_labelled(path, ReadOptions(labels="nps"))]
+    assert found == ["negative"] * 7 + ["neutral"] * 2 + ["positive"] * 2

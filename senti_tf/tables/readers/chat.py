@@ -19,10 +19,10 @@ _AFTERNOON = re.compile(
 _MORNING = re.compile(r"(?i)a\.?\s?m|nachts|madrugada|上午|凌晨|午前|오전|ص|π\.μ|ÖÖ|SA\b")
 # What the app writes in place of a picture, say, and after a text.
 _NOTICE = re.compile(
-    r"(?is)\u200e.*|<[^\W\d][^<>]*>|(This message was deleted|You deleted this message)\.?"
-    r"|\S+\.\w+ \([^()]+\)|Waiting for this message.*|live location shared|location: http\S+"
+    r"(?is)\u200e.*|<[^\W\d][^<>]*>|(This message was deleted|You deleted this message)\.?|null"
+    r"|\S+(\.\w+ \(file attached|-WA\d+\.\w+ \([^()]+)\)|live location shared|location: http\S+"
     r"|(Missed (group )?((voice|video) )?call|Verpasster \S*anruf|Appel \w+ manqué"
-    r"|(video)?(llamada|chamada|chiamata)( de \w+| vocale)? (perdida|persa))([.,].{0,30})?"
+    r"|(video)?(llamada|chamada|chiamata)( de \w+| vocale)? (perdida|persa))\.?"
 )
 _EDITED = re.compile(r" \u200e?<This message was edited>\Z")
 

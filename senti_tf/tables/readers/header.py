@@ -13,7 +13,7 @@ from senti_tf.tables.values import count_words, is_coded, is_filled, may_be_text
 
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
-_SHORT = re.compile(r"\s*+[\w.()#/%-]*+(?: [\w.()#/%-]++)?\s*")
+_SHORT = re.compile(r"\s*+{0}*+(?: {0}++)?\s*".format(r"[\w\u0900-\u109f.()#/%-]"))
 _KIND_OF_ANSWER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')  # in survey tools' headers
 _TYPE_OR_RULE = re.compile(
     r"[dcst]|discrete|continuous|time|string|(class|meta|ignore|weight)( \w+=\w+)*|[-=:+ ]{3,}"
@@ -80,12 +80,13 @@ def _further_rows(rows: Sample) -> int:
             continue
         pairs = list(itertools.zip_longest(top, row, fillvalue=""))
         codes = [pairs[i] for i in range(len(pairs)) if _holds_codes(_column(data, i))]
-        fills_gaps = any(cell and not name for name, cell in pairs[1:])
+        gaps = [index for index, (name, cell) in enumerate(pairs) if index and cell and not name]
+        names_parts = top[0] and not row[0] and any(_column(data, index) for index in gaps)
         if len(pairs) > 1 and (
             any(map(_KIND_OF_ANSWER.fullmatch, row))
             or (all(map(_TYPE_OR_RULE.fullmatch, filter(None, row))) and _filled(row) > 1)
-            or (fills_gaps and count == 1 and codes and top[0] and not any(c for _, c in codes))
-            or (not fills_gaps and any(_names_again(*pair) for pair in codes))
+            or (count == 1 and names_parts and codes and not any(cell for _, cell in codes))
+            or (len(pairs) > 2 and not gaps and any(_names_again(*pair) for pair in codes))
         ):
             return count
     return 0
@@ -98,12 +99,14 @@ def _names_again(name: str, cell: str) -> bool:
 
 def _names(header: Sample) -> list[str]:
     """A question spans the unnamed columns after it, and a second row may name its parts."""
-    if len(header) == 1 or header[1][0].strip():
+    if len(header) == 1 or header[1][0].strip() or not header[0][0].strip():
         return list(header[0])
     pairs = list(itertools.zip_longest(*header[:2], fillvalue=""))
     questions = itertools.accumulate((name for name, _ in pairs), lambda last, name: name or last)
-    parts = ("" if _KIND_OF_ANSWER.fullmatch(part) else part for _, part in pairs)
-    return [" - ".join(filter(None, both)) for both in zip(questions, parts, strict=True)]
+    return [
+        f"{question} - {part}" if part and not _KIND_OF_ANSWER.fullmatch(part) else name
+        for question, (name, part) in zip(questions, pairs, strict=True)
+    ]
 
 
 def _words_above_codes(row: Sequence[str], below: Sample) -> bool:

@@ -4,7 +4,6 @@ import dataclasses
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
 from typing import Any, NamedTuple
 
 from senti_tf.errors import UserError
@@ -105,31 +104,32 @@ class Outline:
         if len(outermost) > 1:
             raise _error(self._file, "several lists hold texts", outermost)
         chosen = next(iter(outermost), "item" if "item" in self._lists else "")
-        others = [
-            f', not from "{shown(path)}"'
-            for path, (rank, _) in best.items()
-            if path != chosen and rank.has_prose and (rank.is_named or rank.is_varied)
-        ]
+        others = [p for p in best if p != chosen and best[p][0].has_prose and best[p][0].is_named]
         if shown(chosen) != "." or others:
-            rest = "".join(others[:5])
+            rest = "".join(f', not from "{shown(path)}"' for path in others[:3])
             logger.info('%s: rows from "%s"%s (see --records).', self._file, shown(chosen), rest)
         return chosen
 
     def has_texts_in_place_of(self, items: str) -> bool:
-        """Whether that list is absent, yet another has prose or a string has a text's name."""
-        return items not in self._lists and any(
-            names.rank(shown(path), names.TEXT[:2]) or (field.prose and "item" in path.split("."))
-            for path, field in self._fields.items()
-        )
+        return items not in self._lists and any(self._holds_texts(path) for path in self._fields)
 
     def whole_path(self, rows_path: str) -> str:
         """What to read whole: the rows, or what holds them where that varies or X's API does."""
         outer = rows_path.removesuffix("data.item")
         if outer + exports.INCLUDED_TWEETS in self._lists:
             return outer.rstrip(".")
-        own = (p for p in self._fields if f"{self._as_listed(p)}.item.".startswith(f"{rows_path}."))
-        keys = zip(*(path.split(".") for path in (rows_path, *own)), strict=False)
-        return ".".join(key[0] for key in takewhile(lambda key: len(set(key)) == 1, keys))
+        page = ["", *self._lists_around(rows_path)][-1]
+        keys = rows_path.split(".")
+        for path in self._fields:
+            is_row = f"{self._as_listed(path)}.item.".startswith(f"{rows_path}.")
+            if is_row or (page and path.startswith(page) and self._holds_texts(path, page)):
+                while path.split(".")[: len(keys)] != keys:
+                    keys.pop()
+        return ".".join(keys)
+
+    def _holds_texts(self, path: str, within: str = "") -> bool:
+        is_listed = "item" in path.removeprefix(within).split(".")
+        return bool(names.rank(path, names.TEXT[:2]) or (is_listed and self._fields[path].prose))
 
     def _as_listed(self, path: str) -> str:
         """A lone object, where others have a list, counts as that list's one item."""

@@ -10,7 +10,7 @@ from typing import Any
 import ijson
 
 from senti_tf.errors import UserError
-from senti_tf.tables.cells import as_json, text_array
+from senti_tf.tables.cells import as_json, text_array, without_surrogates
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import exports
 from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
@@ -57,53 +57,39 @@ def open_json(file: TextFile, options: ReadOptions) -> Sheet:
     is_keyed = outline.is_keyed(options.text_columns)
     path = "" if is_keyed else outline.rows_path(options)
     whole = outline.whole_path(path) if is_document else ""
+    inner = path[len(whole) :].lstrip(".")
 
-    skipped: Counter[str] = Counter()
-
-    def without_rows(line: int, value: Any) -> None:
-        """Such as a last page. But one that has texts elsewhere would lose them."""
-        (own := Outline(file.name)).add(ijson.parse(_strict(json.dumps(value))))
-        if own.has_texts_in_place_of(path[len(whole) :].lstrip(".")) and not options.records:
-            name = shown(path)
-            problem = f'this record has texts, but not under "{name}" as the others do'
-            remedy = f"Give all one shape, or pass --records={name} to leave such records out."
-            file.reject(line, f"{problem}. {remedy}", as_json(value))
-        else:
-            skipped["a JSON record with no rows in it"] += 1
-
-    def entries() -> Iterator[list[_Entry]]:
-        skipped.clear()
+    def entries(skipped: Counter[str]) -> Iterator[list[_Entry]]:
         for block in _items(file, whole) if is_document else _lines(file):
             if is_keyed and block:
                 rows = keyed_rows(file.name, block[0][2], options.records)
                 block = [(number, None, row) for number, row in enumerate(rows, 1)]
-            if found := _records(file, block, path[len(whole) :].lstrip("."), without_rows):
+            if found := _records(file, block, inner, skipped, bool(options.records)):
                 yield found
 
-    shape, count = Shape(), 0
-    for block in entries():
+    shape, count, skipped = Shape(), 0, Counter[str]()
+    for block in entries(skipped):
         shape.add(exports.with_derived_cells([record for _, _, record in block]))
         count += len(block)
     schema = shape.table([]).schema
     has_long_tweets = any(map(exports.LONG_TWEET.match, schema.names))
 
     def read() -> Iterator[Rows]:
-        for block in entries():
+        for block in entries(Counter()):
             records = [record for _, _, record in block]
+            whole_texts = [*map(exports.whole_tweet, records)] if has_long_tweets else None
             yield Rows(
                 shape.table(exports.with_derived_cells(records)),
                 [line for line, _, _ in block],
                 text_array([written or as_json(record) for _, written, record in block]),
-                full_texts=text_array([*map(exports.whole_tweet, records)])
-                if has_long_tweets
-                else None,
+                full_texts=text_array(whole_texts) if whole_texts else None,
             )
 
     return Sheet(schema, read, count, skipped=skipped)
 
 
 def _records(
-    file: TextFile, block: list[_Entry], path: str, without_rows: Callable[[int, Any], None]
+    file: TextFile, block: list[_Entry], path: str, skipped: Counter[str], was_asked: bool
 ) -> list[_Entry]:
     if not path and all(type(v) is dict and not ("data" in v or "meta" in v) for _, _, v in block):
         return block
@@ -111,7 +97,13 @@ def _records(
     for line, written, value in block:
         found = exports.x_response(value) if path in ("", "data.item") else None
         if not (found := _at(value, path) if found is None else found):
-            without_rows(line, value)
+            record = without_surrogates(as_json(value))
+            (own := Outline(file.name)).add(ijson.parse(_strict(record)))
+            if was_asked or not own.has_texts_in_place_of(path):
+                skipped["a JSON record with no rows in it"] += 1
+            else:
+                problem = f'this record has texts, but not under "{shown(path)}" as others do'
+                file.reject(line, f"{problem}. Reshape it, or skip it with --records=NAME.", record)
         for record in found:
             if type(record) is dict:
                 records.append((line, written if record is value else None, record))
