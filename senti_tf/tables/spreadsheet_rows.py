@@ -21,6 +21,7 @@ def delimited_rows(parts: Iterable[Rows], breaks: int, lines: Collection[int]) -
             [pc.count_substring(cells, "\n").fill_null(0) for cells in part.cells.columns], axis=0
         )
         rows = np.asarray(part.lines) - (breaks + inside.cumsum() - inside)
-        found |= {part.lines[i]: int(rows[i]) for i in np.isin(part.lines, [*lines]).nonzero()[0]}
+        asked = np.flatnonzero(np.isin(part.lines, [*lines])).tolist()
+        found |= {part.lines[i]: int(rows[i]) for i in asked}
         breaks += inside.sum()
     return found

@@ -133,6 +133,7 @@ def test_a_placeholder_is_kept_and_is_no_answer(saved, cell):
     [
         f"name,reason,comment\nAnn,Price,{A}\n,Other (please specify),{B}\nCy,Size,{C}\n",
         f"id,rating,comment,\n,,{A},checked\n1,4,{B},\n2,1,{C},\n",
+        f"name,reason,comment\nAnn,Price,{A}\n,Response,{B}\nCy,Size,{C}\n",
         f"age,comment\nunknown,{A}\n31,{B}\n44,{C}\n",
     ],
 )
@@ -158,6 +159,11 @@ def test_a_second_header_row_names_the_parts_of_a_question(saved, kind):
     texts, (row,), _ = read(path, text_column="worst")
     assert texts == [B]
     assert list(row) == ["Respondent ID", "Why?", "Your stay - Best", "Your stay - Worst"]
+
+
+def test_parts_that_are_ratings_or_choices_are_named_too(saved):
+    path = saved("a.csv", f"ID,Rate us,,Mood,,Why?\n,Food,Rooms,Neutral,N/A,\n1,4,5,Neutral,,{A}\n")
+    assert list(read(path)[1][0])[1:4] == ["Rate us - Food", "Rate us - Rooms", "Mood - Neutral"]
 
 
 def test_the_other_sheets_are_counted_and_can_be_chosen(tmp_path):

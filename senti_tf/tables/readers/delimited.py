@@ -36,7 +36,6 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
         return formulas.unescape(cells, not is_scored) if is_scored or may_be_sample else cells
 
     schema = text_schema(unescaped(pa.array(layout.names)).to_pylist())
-
     skipped = layout.header.skipped()
 
     def read() -> Iterator[Rows]:
@@ -44,16 +43,23 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
         for rows in _read_table(file, layout, schema):
             if repeats := _repeated_headers(rows.cells, layout.header):
                 rows, count = rows.take(np.delete(range(len(rows)), repeats)), count + len(repeats)
-            if columns := rows and [unescaped(as_text(column)) for column in rows.cells.columns]:
+            if len(rows):
+                columns = [unescaped(as_text(column)) for column in rows.cells.columns]
                 yield Rows(pa.table(columns, schema=schema), rows.lines)
         skipped[Header.REPEATED] = count
 
     def numbered(lines: Collection[int]) -> dict[int, int]:
         return delimited_rows(_read_table(file, layout, schema), _breaks_above(file, layout), lines)
 
-    has_header = bool(layout.header.names)
     return Sheet(
-        schema, read, None, has_header, True, layout.is_semeval, has_mark, skipped, numbered
+        schema,
+        read,
+        has_header=bool(layout.header.names),
+        is_delimited=True,
+        is_semeval=layout.is_semeval,
+        has_byte_order_mark=has_mark,
+        skipped=skipped,
+        spreadsheet_rows=numbered,
     )
 
 

@@ -4,7 +4,7 @@ import dataclasses
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from senti_tf.errors import UserError
 from senti_tf.tables import labels, names
@@ -14,9 +14,9 @@ from senti_tf.tables.values import count_words, is_coded, is_filled, may_be_text
 SAMPLE_ROWS = 200
 _MAX_TITLE_ROWS = 10
 _SHORT = re.compile(r"\s*+{0}*+(?: {0}++)?\s*".format(r"[\w\u0900-\u109f.()#/%-]"))
-_KIND_OF_ANSWER = re.compile(r'(Open-Ended )?Response|\{"ImportId".*')  # in survey tools' headers
-_TYPE_OR_RULE = re.compile(
-    r"[dcst]|discrete|continuous|time|string|(class|meta|ignore|weight)( \w+=\w+)*|[-=:+ ]{3,}"
+_KINDS_OF_ANSWER = ("", "Response", "Open-Ended Response")  # in SurveyMonkey's second row
+_TYPE = re.compile(  # or a rule of dashes
+    r"[dcst]?|discrete|continuous|time|string|(class|meta|ignore|weight)( \w+=\w+)*|[-=:+ ]{3,}"
 )
 
 Sample = Sequence[Sequence[str]]
@@ -73,23 +73,24 @@ def _doubt(file: str, row: Sequence[str], remedy: str) -> UserError:
 
 def _further_rows(rows: Sample) -> int:
     """How many rows under the first describe the columns too. A doubtful one is data."""
-    top = rows[0]
-    for count in range(min(3, len(rows) - 1), 0, -1):
-        row, data = rows[count], rows[count + 1 :]
-        if any(is_coded(cell) for above in rows[: count + 1] for cell in above):
-            continue
-        pairs = list(itertools.zip_longest(top, row, fillvalue=""))
-        codes = [pairs[i] for i in range(len(pairs)) if _holds_codes(_column(data, i))]
-        gaps = [index for index, (name, cell) in enumerate(pairs) if index and cell and not name]
-        names_parts = top[0] and not row[0] and any(_column(data, index) for index in gaps)
-        if len(pairs) > 1 and (
-            any(map(_KIND_OF_ANSWER.fullmatch, row))
-            or (all(map(_TYPE_OR_RULE.fullmatch, filter(None, row))) and _filled(row) > 1)
-            or (count == 1 and names_parts and codes and not any(cell for _, cell in codes))
-            or (len(pairs) > 2 and not gaps and any(_names_again(*pair) for pair in codes))
-        ):
-            return count
-    return 0
+    if any('{"ImportId"' in cell for row in rows[2:3] for cell in row):  # Qualtrics
+        return 2
+    found = (_describes(rows[0], rows[n], rows[n + 1 :]) for n in range(1, min(4, len(rows))))
+    return len(list(itertools.takewhile(bool, found)))
+
+
+def _describes(top: Sequence[str], row: Sequence[str], below: Sample) -> bool:
+    """Whether `row` gives the columns' types, their parts' names, or their names again."""
+    pairs = list(itertools.zip_longest(top, row, fillvalue=""))
+    codes = [pairs[i] for i in range(len(pairs)) if _holds_codes(_column(below, i))]
+    if "Open-Ended Response" in row or (_filled(row) > 1 and all(map(_TYPE.fullmatch, row))):
+        return True
+    if any(map(is_coded, top)) or any(is_coded(cell) for _, cell in codes):
+        return False
+    gaps = [index for index, (name, cell) in enumerate(pairs) if index and cell and not name]
+    if top[0] and not row[0] and pairs[0] in codes:  # Every respondent has an id.
+        return "Response" in row or any(_column(below, index) for index in gaps)
+    return len(pairs) > 2 and not gaps and any(_names_again(*pair) for pair in codes)
 
 
 def _names_again(name: str, cell: str) -> bool:
@@ -102,9 +103,9 @@ def _names(header: Sample) -> list[str]:
     if len(header) == 1 or header[1][0].strip() or not header[0][0].strip():
         return list(header[0])
     pairs = list(itertools.zip_longest(*header[:2], fillvalue=""))
-    questions = itertools.accumulate((name for name, _ in pairs), lambda last, name: name or last)
+    questions: Iterable[str] = itertools.accumulate([n for n, _ in pairs], lambda a, b: b or a)
     return [
-        f"{question} - {part}" if part and not _KIND_OF_ANSWER.fullmatch(part) else name
+        name if part in _KINDS_OF_ANSWER else f"{question} - {part}"
         for question, (name, part) in zip(questions, pairs, strict=True)
     ]
 

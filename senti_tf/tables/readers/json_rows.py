@@ -96,14 +96,17 @@ def _records(
     records: list[_Entry] = []
     for line, written, value in block:
         found = exports.x_response(value) if path in ("", "data.item") else None
-        if not (found := _at(value, path) if found is None else found):
-            record = without_surrogates(as_json(value))
-            (own := Outline(file.name)).add(ijson.parse(_strict(record)))
+        found = _at(value, path) if found is None else found
+        if not found:
+            as_text = without_surrogates(as_json(value))
+            (own := Outline(file.name)).add(ijson.parse(_strict(as_text)))
             if was_asked or not own.has_texts_in_place_of(path):
                 skipped["a JSON record with no rows in it"] += 1
             else:
                 problem = f'this record has texts, but not under "{shown(path)}" as others do'
-                file.reject(line, f"{problem}. Reshape it, or skip it with --records=NAME.", record)
+                file.reject(
+                    line, f"{problem}. Reshape it, or skip it with --records=NAME.", as_text
+                )
         for record in found:
             if type(record) is dict:
                 records.append((line, written if record is value else None, record))

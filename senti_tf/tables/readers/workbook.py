@@ -86,7 +86,7 @@ def _value(cell: Any) -> Any:
     """A workbook has one type for all numbers, and one for dates with or without a time."""
     if type(cell) is datetime.date:
         return datetime.datetime.combine(cell, datetime.time())
-    if type(cell) is float and cell.is_integer():
+    if type(cell) is float and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
     return cell.value if type(cell) is calamine.CellError else cell
 
