@@ -24,7 +24,9 @@ def posts(first_id, count=5):
 
 
 def bulk(*arguments, pattern="in/*"):
-    main(["bulk", pattern, "--model=fast", "--output=out/p", *arguments])
+    given = {argument.partition("=")[0] for argument in arguments}
+    usual = [flag for flag in ("--model=fast", "--output=out/p") if flag.split("=")[0] not in given]
+    main(["bulk", pattern, *usual, *arguments])
 
 
 def read(folder, pattern):

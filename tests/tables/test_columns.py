@@ -30,7 +30,7 @@ def roles(path, **options):
         (f"id,What could be better?\n1,{A}\n2,{B}\n", ("What could be better?", None, None)),
         (f"target,text\n4,{A} 4\n0,{B} 0\n", ("text", "target", None)),
         (f"target,text,label\nphone,{A},1\n", ("text", "label", "target")),
-        (f"topic,text\n#New Phone,{A}\n@oldbus,{B}\n", ("text", None, "topic")),
+        (f"topic,text\n#New Phone,{A}\n@bus,{B}\n", ("text", None, "topic")),
         (f"4,{A}\n0,{B}\n", ("text", "column_1", None)),
         (f"{A},positive\n{B},negative\n", ("text", "column_2", None)),
         (f"1001,{A}\n1002,{B}\n", ("text", None, None)),
@@ -87,7 +87,7 @@ def settled(path, model):
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        (f"topic,text\n#New Phone,{A}\n@oldbus,{B}\n", "topic"),
+        (f"topic,text\n#New Phone,{A}\n@bus,{B}\n", "topic"),
         (f"topic,text\nbilling,{A}\ntransport,{B}\n", None),
         ("topic,text\napp,So happy today\napp,Happy to be here\n", None),
         (f"11,phone,Positive,{A}\n12,bus,Negative,{B}\n", "column_2"),
