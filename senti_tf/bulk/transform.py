@@ -35,7 +35,7 @@ class ScoreRows(beam.PTransform):
     def __init__(
         self,
         model: str = "default",
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         topic_column: str | None = None,
         topics: Sequence[str] = (),
         any_language: bool = False,
@@ -91,9 +91,12 @@ def _score(
         for batch in table:
             scored = score_batch(model, batch, topics)
             reasons = scored.batch.reasons.to_pylist() if scored.batch.reasons else []
-            for index, added in enumerate(scored.added().to_pylist()):
+            results, asked = scored.added(), scored.batch.questions
+            if asked is not None:
+                results = results.add_column(0, table.question_column, asked)
+            for index, added in enumerate(results.to_pylist()):
                 row = rows[scored.batch.lines[index] - 1]
-                if reasons[index] != NO_TEXT:
+                if reasons[index] != NO_TEXT or asked is not None:
                     yield True, {**row, **added}
                 elif index % copies == 0:
                     yield _dead(row, EMPTY_ROW)

@@ -48,3 +48,10 @@ def test_a_worker_loads_the_model_once(tmp_path, fast_model, monkeypatch):
     monkeypatch.setattr(senti_tf, "load", lambda name: loads.append(name) or fast_model)
     rows, _ = run(["good"] * 2500, ScoreRows("fast"), tmp_path)
     assert (len(rows), loads) == (2500, ["fast"])
+
+
+def test_several_text_columns_name_their_question(tmp_path):
+    elements = [{"pros": "I love it", "cons": "NA"}]
+    rows, dead = run(elements, ScoreRows("fast", ["pros", "cons"]), tmp_path)
+    assert {row["question"]: row["sentiment"] for row in rows} == {"pros": "positive", "cons": None}
+    assert not dead

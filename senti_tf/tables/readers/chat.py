@@ -21,6 +21,7 @@ _MORNING = re.compile(r"(?i)a\.?\s?m|nachts|madrugada|上午|凌晨|午前|오�
 _NOTICE = re.compile(
     r"(?is)\u200e.*|<[^\W\d][^<>]*>|(This message was deleted|You deleted this message)\.?|null"
     r"|\S+(\.\w+ \(file attached|-WA\d+\.\w+ \([^()]+)\)|live location shared|location: http\S+"
+    r"|(image|video|audio|sticker|GIF|document) omitted|Waiting for this message(\. This.*)?"
     r"|(Missed (group )?((voice|video) )?call|Verpasster \S*anruf|Appel \w+ manqué"
     r"|(video)?(llamada|chamada|chiamata)( de \w+| vocale)? (perdida|persa))\.?"
 )

@@ -23,8 +23,8 @@ _START = re.compile(r'\s*(\[\s*)*\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"')
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
 _WHOLE_VALUES = re.compile(rf'(?:[^"]*+{_STRING}|[^"]*[^"\w-])*+', re.DOTALL)
 _NOT_FINITE = re.compile(rf"({_STRING})|NaN|-?Infinity", re.DOTALL)
-_HIGH, _LOW = r"\\u[dD][89abAB]\w\w", r"\\u[dD][c-fC-F]\w\w"
-_HALF_CHARACTER = re.compile(rf"(\\\\|{_HIGH}{_LOW})|{_HIGH}|{_LOW}")
+# The group is what stays: an escaped backslash, or both halves.
+_HALF_CHARACTER = re.compile(r"(?i)\\(?:(\\|ud[89ab]\w\w\\ud[c-f]\w\w)|ud[89a-f]\w\w)")
 # A quick look first, since a text may hold either word.
 _MAY_BE_NOT_FINITE = [re.compile(rf"{word}\s*(?:[]}},]|\Z)") for word in ("NaN", "Infinity")]
 _OUTLINE_LINES = 300
@@ -183,7 +183,7 @@ def _streamed(file: TextFile, parser: Callable[..., Any], piece: int) -> Iterato
 
 def _strict(text: str) -> bytes:
     """ijson refuses Python's NaN, and the half of an emoji that is left where a text was cut."""
-    text = _HALF_CHARACTER.sub(lambda match: match[1] or "\ufffd", text)
+    text = _HALF_CHARACTER.sub(lambda match: match[0] if match[1] else "\ufffd", text)
     if any(pattern.search(text) for pattern in _MAY_BE_NOT_FINITE):
         text = _NOT_FINITE.sub(lambda match: match[1] or "null", text)
     return text.encode()
