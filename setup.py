@@ -28,6 +28,7 @@ setup(
     package_dir={"senti_tf.saved_models": "saved_models"},
     package_data={
         "": ["*.html", "*.css", "*.js", "*.npz", "*.toml", "NOTICE", "templates/*", "texts/*"],
+        "senti_tf.summaries.themes": ["*.parquet"],
         "senti_tf.saved_models": ["*/*/*.pb", "*/*/*/*"],
     },
     install_requires=[

@@ -1,6 +1,9 @@
 """Prints a CSV of model-written posts about four made-up airlines, to try `summarize` on.
 
-Norland is the worst. It loses bags all month, and on 12 March Bluejet's app breaks.
+python -m pipelines.example_posts [MONTH]
+
+In March, Norland is the worst, and loses bags all month. On the 12th Bluejet's app breaks, and from
+the 18th Skylark charges a new fee. By April the bags are mended, and Tern Air's wifi fails.
 """
 
 import csv
@@ -11,80 +14,113 @@ from datetime import datetime, timedelta
 
 # By subject: complaints, plain statements and praise.
 _POSTS = {
-    "bags": (
-        "Landed in {city} but my bag did not. Nobody at the desk can say where it is|"
-        "{n} days in {city} and still no sign of my luggage. Really poor|"
-        "My bag came off the belt in {city} with a broken handle|"
-        "You lost our bags on the way to {city} and nobody will call us back",
-        "Can I add a bag to my booking for {city}?|Is the luggage checked through to {city}?",
-        "My bag was waiting for me in {city} when I got there, nice work",
+    "bag": (
+        "You lost my bag|My bag came back broken|Still no sign of my bag|My bags never arrived|"
+        "Nobody can find my luggage|You lost my luggage|My luggage came back broken",
+        "Can I add a bag to my booking?|Is my bag checked through?",
+        "My bag was already there, nice work",
     ),
-    "delays": (
-        "{n} hours on the floor in {city} and not one word about the delay|"
-        "Delayed again out of {city}, so I will miss my meeting|"
-        "Another delay in {city}. That makes {n} trips in a row",
-        "Is there a delay on the evening service to {city}?",
-        "Made up for the delay and got us to {city} on time, thank you",
+    "delay": (
+        "Another delay and not one word about it|Delayed again, so I will miss my meeting|"
+        "Sick of these delays|This delay has ruined my day|Stuck here with an endless delay",
+        "Is there a delay on the evening service?",
+        "Made up for the delay, thank you",
     ),
-    "crew": (
-        "The crew to {city} ignored the call button for the whole trip",
-        "How many crew are there on the {city} route?",
-        "The crew to {city} were lovely with my two kids|"
-        "Big thanks to the crew for getting us to {city} smiling|"
-        "Such a friendly crew on the way home from {city}",
-    ),
-    "seats": (
-        "Paid extra for a seat to {city} and it would not recline|"
-        "The seats to {city} are so cramped that my knees still hurt",
-        "Can I change my seat for the trip to {city}?|"
-        "Which seats have a socket on the way to {city}?",
-        "Comfy seats and lots of room all the way to {city}",
-    ),
-    "refunds": (
-        "{n} weeks and I am still chasing my refund for {city}|"
-        "Promised a refund for the {city} trip and it never came",
-        "Where is the form for a refund on my {city} booking?",
-        "Got my refund for {city} the same day, very impressed",
-    ),
-    "food": (
-        "The food to {city} was cold and they ran out by row {n}",
-        "Is there any food on the morning service to {city}?",
-        "The food to {city} was a really nice surprise|"
-        "Great coffee and good food on the way to {city}",
+    "refund": (
+        "Still chasing my refund|My refund never came|You refused my refund for no reason|"
+        "Why is my refund taking so long?|No refund and no answer",
+        "Where is the form for a refund?",
+        "Got my refund the same day, very impressed",
     ),
     "app": (
-        "The app crashes every time I try to check in for {city}|"
-        "Can't log in to the app and I board for {city} in {n} hours|"
-        "The app keeps showing an error, so I am stuck in the queue in {city}",
-        "Does the app show the gate for {city}?",
-        "Checked in for {city} on the app in seconds, love it",
+        "The app crashes every time|I can't log in to the app|The app keeps showing an error|"
+        "The app is down again|The app froze and lost my booking",
+        "Does the app show the gate?",
+        "Love how easy the app is",
     ),
+    "seat": (
+        "My seat would not recline|The seats are far too small",
+        "Can I change my seat?|Which seats have a socket?|I have a seat by the window",
+        "Comfy seats and lots of room|Really liked my seat",
+    ),
+    "crew": (
+        "The crew ignored us the whole way",
+        "How many crew are there on this route?",
+        "The crew were lovely with my two kids|Big thanks to the crew|Such a good crew today|"
+        "The crew could not have been kinder|What a great crew you have",
+    ),
+    "food": (
+        "The food was cold and ran out",
+        "Is there any food on the morning service?",
+        "The food was a really nice surprise|Great food for once|Loved the food on board|"
+        "Best food I have had in the air",
+    ),
+    "fee": (
+        "A fee to sit with my own child? I feel cheated|They hit me with a fee and no warning|"
+        "I hate the new fee|Yet another hidden fee|This fee is a disgrace",
+    ),
+    "wifi": ("The wifi never worked|The wifi keeps dropping|Paid for wifi and got nothing",),
 }
+# How often each subject comes up in a complaint, a statement and praise.
+_SUBJECTS = {
+    "bag": (5, 1, 0.3),
+    "delay": (5, 1, 0.3),
+    "refund": (3, 0.5, 0.2),
+    "app": (2, 1, 0.3),
+    "seat": (1.5, 7, 2),
+    "crew": (0.3, 1, 6),
+    "food": (0.4, 1, 4),
+}
+_ENDINGS = (
+    "On my way to {city}",
+    "Flying to {city}, row {n}",
+    "{city}, gate {n}",
+    "Back from {city}",
+)
 _CITIES = "Oslo Lisbon Dublin Vienna Madrid Prague Milan Zurich Athens Warsaw Porto Riga".split()  # noqa: SIM905
 # Posts a day, and the odds of a complaint, a statement and praise.
 _BRANDS = {
-    "Norland": (45, (6, 2, 2)),
+    "Norland": (45, (5, 2, 3)),
     "Bluejet": (60, (3, 3, 4)),
     "Skylark": (35, (2, 3, 5)),
     "Tern Air": (25, (3, 3, 4)),
 }
 
 
-def posts(seed: int = 0) -> Iterator[tuple[str, str, str]]:
+def posts(month: int = 3) -> Iterator[tuple[str, str, str]]:
     """A time, a brand and a text for each."""
-    draw = random.Random(seed)
-    for day in range(28):
+    draw = random.Random(month)
+    for day in range(1, 29):
         for brand, (count, odds) in _BRANDS.items():
-            subjects = draw.choices(list(_POSTS), k=draw.randint(count - 8, count + 8))
-            kinds = [(subject, draw.choices(range(3), odds)[0]) for subject in subjects]
-            kinds += [("bags", 0)] * (8 if brand == "Norland" else 0)
-            kinds += [("app", 0)] * (55 if (brand, day) == ("Bluejet", 11) else 0)
-            for subject, kind in kinds:
-                time = datetime(2024, 3, 1 + day) + timedelta(minutes=draw.randrange(24 * 60))
-                frame = draw.choice(_POSTS[subject][kind].split("|"))
-                text = frame.format(city=draw.choice(_CITIES), n=draw.randint(2, 5))
-                yield f"{time:%Y-%m-%d %H:%M}", brand, text
+            kinds = draw.choices(range(3), odds, k=draw.randint(count - 8, count + 8))
+            weights = [[own[kind] for own in _SUBJECTS.values()] for kind in kinds]
+            subjects = [draw.choices(list(_SUBJECTS), own)[0] for own in weights]
+            for subject, kind in [
+                *zip(subjects, kinds, strict=True),
+                *_troubles(brand, month, day),
+            ]:
+                time = datetime(2024, month, day) + timedelta(minutes=draw.randrange(24 * 60))
+                text = draw.choice(_POSTS[subject][kind].split("|"))
+                ending = draw.choice(_ENDINGS).format(
+                    city=draw.choice(_CITIES), n=draw.randint(1, 40)
+                )
+                yield (
+                    f"{time:%Y-%m-%d %H:%M}",
+                    brand,
+                    f"{text}{'' if text[-1] == '?' else '.'} {ending}",
+                )
+
+
+def _troubles(brand: str, month: int, day: int) -> list[tuple[str, int]]:
+    if brand == "Norland" and month == 3:
+        return [("bag", 0)] * 14
+    if (brand, month, day) == ("Bluejet", 3, 12):
+        return [("app", 0)] * 70
+    if brand == "Skylark" and (month, day) >= (3, 18):
+        return [("fee", 0)] * 14
+    return [("wifi", 0)] * 6 if brand == "Tern Air" and month > 3 else []
 
 
 if __name__ == "__main__":
-    csv.writer(sys.stdout).writerows([("created_at", "brand", "text"), *sorted(posts())])
+    rows = sorted(posts(*map(int, sys.argv[1:2])))
+    csv.writer(sys.stdout).writerows([("created_at", "brand", "text"), *rows])

@@ -4,8 +4,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pyarrow as pa
 
 from senti_tf.inference.result import Result, WordEffect
+from senti_tf.inference.tokens import Tokens
 
 
 def listed(column):
@@ -47,6 +49,14 @@ class WordCounter:
             None if topics is None else np.array([topic in text for text, topic in pairs]),
             np.zeros(len(texts), bool),
         )
+
+    def tokenize(self, texts, topic=None):
+        texts = listed(texts)
+        mentioned = [any(name in text for name in (topic or "").split("|")) for text in texts]
+        languages = ["en" if text.isascii() else "es" for text in texts]
+        words = pa.array([text.lower().split() for text in texts], pa.list_(pa.string()))
+        none = pa.ListArray.from_arrays(words.offsets, pa.repeat(False, len(words.values)))
+        return Tokens(words, words, none, none, np.array(mentioned, bool), languages)
 
     def predict_members(self, texts, topics=None, with_vote=False):
         counted = self.predict(texts, topics).probabilities

@@ -13,21 +13,21 @@ from absl import flags as absl_flags
 
 import senti_tf
 from pipelines.markdown import print_table
-from pipelines.shares import simulation
-from pipelines.shares.corpora import FAMILIAR, GROUPS, SEMEVAL, UNSEEN, Corpus
+from pipelines.shares import broken_samples, simulation
+from pipelines.shares.corpora import FAMILIAR, GROUPS, SEMEVAL, UNSEEN, UNSEEN_LANGUAGES, Corpus
 from senti_tf.cli.flags import define_model_flag
 from senti_tf.cli.main import run_command
-from senti_tf.summaries.differences import differences
-from senti_tf.summaries.estimates import ModelError
+from senti_tf.summaries.answers.model_error import Margin, ModelError
+from senti_tf.summaries.comparisons import Differences
 
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
     define_model_flag(flags)
     absl_flags.DEFINE_string(
-        "data", None, "Holds domains/, probes/ and semeval/.", flags, required=True
+        "data", None, "Holds domains/, languages/, probes/ and semeval/.", flags, required=True
     )
     absl_flags.DEFINE_list(
-        "sources", list(UNSEEN), "Leave out any that the model learnt from.", flags
+        "sources", [*UNSEEN, *UNSEEN_LANGUAGES], "Leave out any that the model learnt from.", flags
     )
     absl_flags.DEFINE_bool("store", False, "Write the error into the model's folder.", flags)
     absl_flags.DEFINE_integer("labels", 300, "The rows labelled in a draw.", flag_values=flags)
@@ -36,9 +36,17 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     model, folder = senti_tf.load(flags.model), Path(flags.data)
-    unseen = {name: Corpus.score(folder / UNSEEN[name], model) for name in flags.sources}
-    error = simulation.measure_error(unseen)
-    print(f"The margin is {error.margin}.\n")
+    unseen, foreign = (
+        {name: Corpus.score(folder / paths[name], model) for name in flags.sources if name in paths}
+        for paths in (UNSEEN, UNSEEN_LANGUAGES)
+    )
+    foreign = {name: corpus for name, corpus in foreign.items() if corpus.is_learnt}
+    error = ModelError(simulation.measure_error(unseen), simulation.measure_error(foreign))
+    print(
+        f"The margin is {error.english.margin} for English, where it would be "
+        f"{simulation.measure_margin(unseen, sharpening=1)} without sharpening, and "
+        f"{error.other_languages.margin} on {len(foreign)} corpora in other languages.\n"
+    )
     if flags.store:
         error.save(model.path)
     familiar = {name: Corpus.score(folder / path, model) for name, path in FAMILIAR.items()} | {
@@ -47,10 +55,13 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     }
     _print_without_labels(unseen, unseen)
     _print_without_labels(unseen, familiar)
+    if len(foreign) > 1:
+        _print_without_labels(foreign, foreign)
     _print_differences(unseen | familiar)
     _print_with_labels(unseen | familiar, flags.labels, flags.draws)
     _print_harder_groups(unseen, familiar["SemEval-2017 C"], flags.labels, flags.draws)
     _print_subtask_d(Corpus.score(folder / SEMEVAL.format("BD"), model, None), flags.labels)
+    broken_samples.print_stops(unseen | foreign, flags.draws)
 
 
 def _print_with_mean(header: list[str], figures: dict[str, list[float]]) -> None:
@@ -62,10 +73,10 @@ def _print_without_labels(unseen: dict[str, Corpus], judged: dict[str, Corpus]) 
     """Each corpus is left out of the error that it is judged by."""
 
     def figures(name: str, corpus: Corpus) -> Iterator[float]:
-        error = simulation.measure_error({n: other for n, other in unseen.items() if n != name})
-        yield from simulation.without_labels(corpus, corpus.whole, error)
-        yield from simulation.without_labels(corpus, corpus.group, error)[:2]
-        yield from simulation.without_labels(corpus, corpus.whole, ModelError())[:2]
+        margin = simulation.margin_without(name, unseen)
+        yield from simulation.without_labels(corpus, corpus.whole, margin)
+        yield from simulation.without_labels(corpus, corpus.group, margin)[:2]
+        yield from simulation.without_labels(corpus, corpus.whole, Margin().margin)[:2]
 
     header = ["No labels", "Coverage", "Half-width", "Error"]
     header += ["By group: coverage", "half-width", "Unmeasured model: coverage", "half-width"]
@@ -78,8 +89,8 @@ def _print_differences(corpora: dict[str, Corpus]) -> None:
     rows = []
 
     def differs(corpus: Corpus, group: np.ndarray) -> np.ndarray:
-        groups = corpus.tally(group, corpus.probabilities)
-        return differences(groups, groups.counts / groups.rows, classes).differs
+        tally = corpus.tally(group)
+        return Differences.of(tally).figures(tally)["differs"]
 
     for name, cases in {
         "Six a corpus": [(corpus, corpus.group) for corpus in corpora.values()],
@@ -134,17 +145,19 @@ def _print_subtask_d(three_way: Corpus, labels: int) -> None:
     corpus = dataclasses.replace(
         three_way, gold=three_way.gold // 2, probabilities=poles / poles.sum(1, keepdims=True)
     )
-    truth, groups = corpus.truth(corpus.topic), corpus.tally(corpus.topic, corpus.probabilities)
+    truth, groups = corpus.truth(corpus.topic), corpus.tally(corpus.topic)
     random = np.random.default_rng(0)
     draws = (random.choice(len(corpus.gold), labels, replace=False) for _ in range(20))
     methods: dict[str, list[np.ndarray]] = {
-        "Counting labels": [groups.counts / groups.rows],
+        "Counting labels": [groups.estimate.share],
         f"With {labels} of its tweets labelled, which the task did not allow": [
             next(simulation.corrected(corpus, [corpus.topic], drawn)).share for drawn in draws
         ],
     }
     scores = {
-        name: np.mean([simulation.divergence(truth, shares, groups.rows) for shares in tries])
+        name: np.mean(
+            [simulation.divergence(truth, shares, groups.rows[:, None]) for shares in tries]
+        )
         for name, tries in methods.items()
     }
     print_table(["SemEval-2017 D", "KLD"], [[name, f"{kld:.3f}"] for name, kld in scores.items()])

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import scipy.stats
 
-from pipelines.shares.corpora import Corpus, Indices
+from pipelines.shares.corpora import Corpus, Indices, sums
 from senti_tf.evaluation import metrics
-from senti_tf.summaries.estimates import Estimate, Floats, ModelError, angle, likely_angle
-from senti_tf.summaries.labelling.correction import Correction
-from senti_tf.summaries.labelling.recalibration import Recalibration
+from senti_tf.summaries.answers.model_error import Margin
+from senti_tf.summaries.statistics.correction import corrected_shares
+from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.intervals import SHARPENING, Estimate, angle, likely_angle
+from senti_tf.summaries.statistics.recalibration import Recalibration
 
 
 class Outcome(NamedTuple):
@@ -27,18 +29,34 @@ class Outcome(NamedTuple):
         return cls(is_covered.mean(), (high - low).mean() / 2, np.abs(share - truth).mean())
 
 
-def measure_error(corpora: Mapping[str, Corpus]) -> ModelError:
+def measure_margin(corpora: Mapping[str, Corpus], sharpening: float = SHARPENING) -> float:
     """A 95% prediction interval for a new source. Student's t widens it where corpora are few."""
     errors = [
-        angle(corpus.truth(corpus.whole)[0]) - likely_angle(corpus.probabilities.mean(0))
+        angle(corpus.truth(corpus.whole)[0])
+        - likely_angle(corpus.probabilities.mean(0), sharpening)
         for corpus in corpora.values()
     ]
     margin = scipy.stats.t.ppf(0.975, len(corpora)) * np.sqrt(np.mean(np.square(errors)))
-    return ModelError(round(float(margin), 4), tuple(corpora))
+    return round(float(margin), 4)
 
 
-def without_labels(corpus: Corpus, group: Indices, error: ModelError) -> Outcome:
-    return Outcome.of(error(corpus.tally(group, corpus.probabilities)), corpus.truth(group))
+def margin_without(name: str, corpora: Mapping[str, Corpus]) -> float:
+    return measure_margin({other: corpus for other, corpus in corpora.items() if other != name})
+
+
+def measure_error(corpora: Mapping[str, Corpus]) -> Margin:
+    """With how often it holds, each corpus being left out of the margin that it is judged by."""
+    if len(corpora) < 2:
+        return Margin()
+    coverages = [
+        [without_labels(c, g, margin_without(name, corpora)).coverage for g in (c.whole, c.group)]
+        for name, c in corpora.items()
+    ]
+    return Margin(measure_margin(corpora), tuple(corpora), *np.mean(coverages, 0).round(3).tolist())
+
+
+def without_labels(corpus: Corpus, group: Indices, margin: float) -> Outcome:
+    return Outcome.of(corpus.tally(group, margin).estimate, corpus.truth(group))
 
 
 def corrected(corpus: Corpus, groupings: Sequence[Indices], drawn: Indices) -> Iterator[Estimate]:
@@ -47,8 +65,10 @@ def corrected(corpus: Corpus, groupings: Sequence[Indices], drawn: Indices) -> I
         corpus.probabilities
     )
     residuals = np.eye(probabilities.shape[1])[corpus.gold[drawn]] - probabilities[drawn]
-    correction = Correction(residuals, np.arange(len(drawn)), drawn)
-    return (correction(corpus.tally(group, probabilities)) for group in groupings)
+    for group in groupings:
+        keys: list[tuple[str, ...]] = [(str(n),) for n in np.unique(group)] if group.any() else [()]
+        members = np.arange(len(drawn)), group[drawn]
+        yield corrected_shares(keys, sums(group, probabilities), residuals, members)
 
 
 def labels_alone(corpus: Corpus, drawn: Indices) -> Estimate:

@@ -6,7 +6,7 @@ import random
 from typing import TYPE_CHECKING
 
 import senti_tf
-from senti_tf.summaries.changes import Change
+from senti_tf.summaries.findings import Finding
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
@@ -34,7 +34,7 @@ def dated(texts: list[str], days: int, draw: random.Random) -> dict[str, list[st
     return {"text": draw.sample(texts, len(texts)), "date": dates}
 
 
-def changes(columns: dict[str, list[str]], model: Predictor) -> list[Change]:
+def changes(columns: dict[str, list[str]], model: Predictor) -> list[Finding]:
     return list(senti_tf.summarize(columns, model, themes=True).changes)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import sys
 from pathlib import Path
@@ -27,15 +28,18 @@ def define_result_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def one_source(arguments: list[str], report: str | None) -> str:
-    """The file to read. Also refuses a report that would replace it."""
     if len(arguments) > 1:
         raise UserError(f"Found {len(arguments)} arguments. Give one file.")
+    return sources(arguments, report)[0]
+
+
+def sources(arguments: list[str], *written: str | None) -> list[str]:
+    """The files to read. Also refuses a file to be `written` that would replace one."""
     if not arguments and (sys.stdin is None or sys.stdin.isatty()):
         raise UserError("Nothing to read. Name a file.")
-    source = next(iter(arguments), "-")
-    if report:
-        Output(Path(report).expanduser(), "html").refuse_to_replace(source)
-    return source
+    for source, path in itertools.product(arguments or ["-"], filter(None, written)):
+        Output(Path(path).expanduser(), "").refuse_to_replace(source)
+    return arguments or ["-"]
 
 
 def print_json(value: dict[str, Any]) -> None:

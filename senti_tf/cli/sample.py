@@ -3,15 +3,15 @@
   senti-tf sample posts.csv --rows=300 --output=sample.xlsx
   senti-tf summarize posts.csv --labelled=sample.xlsx --by=brand
 
-Writes the rows with all their columns and an empty label column, which in xlsx has a drop-down.
-Label them from the top; those that you leave empty are left out.
+Writes the rows with all their columns, their row_number, and an empty label column, which in xlsx
+has a drop-down. Label them from the top and skip none; you can stop at any row.
 """
 
 import logging
 
 from absl import flags as absl_flags
 
-from senti_tf.cli.figures import one_source
+from senti_tf.cli.figures import sources
 from senti_tf.cli.flags import LABEL_FLAGS, define_language_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
 from senti_tf.errors import UserError
@@ -31,7 +31,7 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         flag_values=flags,
     )
     absl_flags.DEFINE_string(
-        "model", None, "The model that finds mentions, and whose classes are offered.", flags
+        "model", None, "The model that summarize will use, whose classes are offered.", flags
     )
     define_language_flag(flags)
     absl_flags.DEFINE_string("output", None, "A file for the rows; else stdout, as CSV.", flags)
@@ -40,17 +40,19 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
-    source = one_source(arguments, None)
+    files = sources(arguments)
     output = Output.choose(flags.output, flags.format or (None if flags.output else "csv"), True)
-    output.refuse_to_replace(source)
+    for source in files:
+        output.refuse_to_replace(source)
     if output.path and output.path.is_file():
         raise UserError(f"{output.path} exists, and may hold labels. Name a new file.")
 
     from senti_tf.summaries.labelling.sample import draw
     from senti_tf.summaries.labelling.sheet import write_sheet
+    from senti_tf.summaries.rows.files import FileNames
 
     drawn, classes = draw(
-        source,
+        FileNames(files),
         flags.rows,
         flags.seed,
         flags.topic,

@@ -4,6 +4,9 @@
   senti-tf summarize posts.csv --by=brand --by=week --report=summary.html
   senti-tf summarize posts.csv --topic=app --topic=delivery --output=topics.csv
   senti-tf summarize posts.csv --themes --by=brand
+  senti-tf summarize march.csv april.csv --by=file --where=country=UK
+  senti-tf summarize reviews.csv --split=2024-03-01
+  senti-tf summarize april.csv --themes_from=themes.txt
   senti-tf summarize posts.csv --labelled=sample.xlsx --by=brand
 
 Gives each group's rows, each class's share with an interval for the true one, and net: the
@@ -16,9 +19,10 @@ import logging
 
 from absl import flags as absl_flags
 
-from senti_tf.cli.figures import aligned, define_result_flags, one_source, print_json
+from senti_tf.cli.figures import aligned, define_result_flags, print_json, sources
 from senti_tf.cli.flags import define_language_flag, define_read_flags, read_options
 from senti_tf.cli.output import FORMATS, Output
+from senti_tf.cli.terminal import one_line
 from senti_tf.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -29,7 +33,20 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
         "by",
         [],
         "A column, or a period of the file's dates: hour, day, week, month, quarter or year. "
-        "COLUMN:PERIOD names the column of dates. Repeat it to group by several.",
+        "COLUMN:PERIOD names the column of dates. Also file and language. Repeat it for several.",
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_multi_string(
+        "where",
+        [],
+        'Count only the rows with COLUMN=VALUE; also != < <= > >=. Repeat it for "and".',
+        flag_values=flags,
+    )
+    absl_flags.DEFINE_string(
+        "split",
+        None,
+        "Compare before and after a date, as in 2024-03-01, or a column's value, as in "
+        "version:9.0.12. The value itself is after.",
         flag_values=flags,
     )
     absl_flags.DEFINE_multi_string(
@@ -41,10 +58,12 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_bool(
         "themes",
         None,
-        "Find what people talk about: a row per theme, the most complained about first. "
-        "--nothemes leaves them out of the report.",
+        "Find what people complain about and praise: a row per theme. --nothemes leaves them out "
+        "of a report or a split.",
         flag_values=flags,
     )
+    absl_flags.DEFINE_string("save_themes", None, "Write the themes to this text file.", flags)
+    absl_flags.DEFINE_string("themes_from", None, "Count the themes of this text file.", flags)
     absl_flags.DEFINE_string(
         "labelled",
         None,
@@ -81,7 +100,6 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
-    source = one_source(arguments, flags.report)
     output = Output.choose(flags.output, flags.format, flags.escape_formulas)
     if output.path and (flags.json or output.format == "table"):
         raise UserError("--json and --format=table print to stdout. Leave them out, or --output.")
@@ -89,20 +107,26 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         raise UserError("--json and --format both choose how to print. Leave one out.")
     if flags["escape_formulas"].present and (flags.json or output.format not in ("csv", "tsv")):
         raise UserError("--escape_formulas is about CSV and TSV. Leave it out, or write those.")
-    if flags.themes is False and not flags.report:
+    if flags.themes is False and not (flags.report or flags.split):
         raise UserError("--nothemes is about the report. Leave it out, or add --report.")
-    output.refuse_to_replace(source)
-    if flags.labelled:
-        output.refuse_to_replace(flags.labelled)
 
+    from senti_tf.summaries.rows.files import FileNames, matching_files
     from senti_tf.summaries.summarize import summarize
+    from senti_tf.summaries.terminal import text_table
 
+    files = FileNames(sources(matching_files(arguments), flags.report, flags.save_themes))
+    for source in filter(None, [*files, flags.labelled, flags.themes_from]):
+        output.refuse_to_replace(source)
     result = summarize(
-        source,
+        files,
         flags.model,
         by=flags.by,
+        where=flags.where,
+        split=flags.split,
         topics=flags.topic,
         themes=flags.themes,
+        save_themes=flags.save_themes,
+        themes_from=flags.themes_from,
         labelled=flags.labelled,
         any_language=flags.any_language,
         date_order=flags.date_order,
@@ -111,12 +135,12 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         **dataclasses.asdict(read_options(flags)),
     )
     for note in [*result.notes, *result.findings]:
-        logger.info("%s", note)
+        logger.info("%s", one_line(note))
     if flags.json:
         print_json(result.to_dict())
     elif output.format == "table":
-        print(aligned(result.shares.table()))
+        print(aligned(text_table(result.shares)))
     else:
         output.write([result.shares.as_batch()])
-    for path in filter(None, (output.path, flags.report)):
+    for path in filter(None, (output.path, flags.report, flags.save_themes)):
         logger.info("Wrote %s.", path)

@@ -11,6 +11,7 @@ from senti_tf.evaluation import metrics
 from senti_tf.evaluation.mistakes import Mistake
 from senti_tf.evaluation.scorecard import Scorecard
 from senti_tf.reports import members, plots
+from senti_tf.reports.colours import class_colours
 from senti_tf.reports.effects import Piece, pieces
 from senti_tf.reports.pages import write_page
 from senti_tf.reports.text_table import TextTable
@@ -31,7 +32,7 @@ class _Quote(NamedTuple):
 
 
 def write_evaluation_report(result: Scorecard, model: Predictor, path: str | Path) -> None:
-    colours = plots.class_colours(result.classes)
+    colours = class_colours(result.classes)
     present = np.unique(result.gold).tolist()
     curves = [
         metrics.precision_recall_curve(result.gold == i, result.probabilities[:, i])

@@ -1,193 +1,170 @@
-"""The periods that differ from the others beyond chance, and the themes behind each."""
+"""What changed over time: lasting moves and short spells in sentiment, and bursts of a theme.
 
-from __future__ import annotations
+Each test is made within the groups, so that one that enters or leaves the file changes nothing.
+"""
 
-import dataclasses
-import itertools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from senti_tf.evaluation.metrics import Counts
-from senti_tf.summaries.differences import clearest_class
-from senti_tf.summaries.estimates import Floats
-from senti_tf.summaries.significance import p_value, surprise
+from senti_tf.summaries.causes import cause, expected_rows, with_causes
+from senti_tf.summaries.comparisons import LEAST_DIFFERENCE
+from senti_tf.summaries.findings import Finding
+from senti_tf.summaries.shares import Part, Tallies
+from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.segmentation import oddest_span, turns
+from senti_tf.summaries.themes.theme import Counts, Themes, kinds
 
-# For shifts in sentiment, for bursts of common themes, and again for bursts of any other word.
+# For shifts in sentiment, for bursts of the largest themes, and again for bursts of any other word.
 # So a file in which nothing changes raises an alarm less than 5 times in 100.
 LEVEL = 0.015
-_BEHIND = 2.5  # the z-score from which a theme is named as a cause of a change
-_MOST_CAUSES = 3
+_SURE = 0.7  # A question about a refund leans negative, but seldom as far as a complaint does.
+_BURST, _BURSTS_A_THEME = 2, 3  # times the usual rate; and how many are sought
 _MOSTLY = 0.75  # of a change in the whole file, from which it is put down to one group
 
 
-class Cause(NamedTuple):
-    topic: str
-    rows: int  # that mention it, in the periods that changed
-    expected: float  # at the rate of the other periods
+def find_changes(tallies: Tallies, themes: Themes, period: str) -> list[Finding]:
+    """Shifts before bursts, and the largest first."""
+    answers, periods = tallies.answers, tallies.answers.periods(period)
+    parts = np.where(periods == "", -1, periods.codes)
+    counts, low = themes.counts(answers, parts, answers.stratum), answers.sides.low or 0
+    columns = [f"p_{answers.classes[i]}" for i in np.flatnonzero(answers.sides.of_class == low)]
+    is_sure = sum(answers[column] for column in columns) >= _SURE
+    sure = themes.sums(answers, parts, answers.stratum, answers["weight"] * is_sure)[..., low]
+
+    found: list[Finding] = []
+    for group, strata, level in answers.scopes(LEVEL):
+        present = np.flatnonzero(counts.rows[0, strata].sum((0, 2)))
+        own = Counts(*(values[:, strata][:, :, present] for values in counts))
+        series = _Series(tallies, themes, period, group, list(periods.categories[present]), own)
+        found += [*series.shifts(level), *series.bursts(level, sure[:, strata][:, :, present])]
+    return sorted(_told_once(found), key=lambda change: (not change.has_shifted, -change.size))
 
 
-@dataclasses.dataclass(frozen=True)
-class Change:
-    group: dict[str, str]  # by column; empty for the whole file
-    periods: list[str]  # neighbours that changed alike
-    rows: int
-    label: str  # the class that the next two are shares of
-    share: float
-    usual_share: float  # in the periods that did not shift
-    has_shifted: bool  # whether that difference is beyond chance; if not, a theme's burst is
-    themes: list[Cause]
-    z: float
+class _Series:
+    """One group's periods, or the whole file's."""
 
-    def to_dict(self) -> dict[str, Any]:
-        fields = dataclasses.asdict(self) | {"themes": [cause._asdict() for cause in self.themes]}
-        return {name: value for name, value in fields.items() if name != "z"}
+    def __init__(
+        self,
+        tallies: Tallies,
+        themes: Themes,
+        period: str,
+        group: dict[str, str],
+        names: list[str],
+        counts: Counts,
+    ) -> None:
+        self._themes, self._group, self._names, self._counts = themes, group, names, counts
+        self._sides, self._period = tallies.answers.sides, period
+        self._tally, self._numbers = tallies.over_time(period, group)
 
-
-class History(NamedTuple):
-    """One group's counts over time, or the whole file's."""
-
-    group: dict[str, str]
-    periods: list[str]
-    counts: Counts  # [periods, classes]
-    shares: Floats  # [periods, classes], as the table has them: labels may have corrected them
-    mentions: Counts  # [themes, periods, classes]
-    sure_mentions: Counts  # those that the model has little doubt of
-
-
-def find_changes(
-    histories: list[History], classes: list[str], topics: list[str], searched: Floats
-) -> list[Change]:
-    """`searched` has, for each of `topics`, how many tests a test of it is counted as."""
-    histories = [history for history in histories if len(history.periods) > 1]
-    tests = sum(len(history.periods) for history in histories)
-    found = [
-        change
-        for history in histories
-        for change in _changes(history, classes, topics, searched, tests)
-    ]
-    found = [c for c in found if c.group or not any(_is_due_to(c, part) for part in found)]
-    kept: list[Change] = []
-    for change in sorted(found, key=lambda change: -change.z):
-        if not any(_repeats(change, clearer) for clearer in kept):
-            kept.append(change)
-    return kept
-
-
-def _repeats(change: Change, clearer: Change) -> bool:
-    """One group's bad day also shows in the whole file, and the file's in each group."""
-    same_scope = bool(change.group) == bool(clearer.group)
-    if same_scope or not {*change.periods} <= {*clearer.periods}:
-        return False
-    known = {cause.topic for cause in clearer.themes}
-    is_alike = change.label == clearer.label and _excess(change) * _excess(clearer) > 0
-    return not known.isdisjoint(c.topic for c in change.themes) if change.themes else is_alike
-
-
-def _is_due_to(whole: Change, part: Change) -> bool:
-    """Whether a change in the whole file is little more than one group's."""
-    if not _repeats(whole, part):
-        return False
-    own = {cause.topic: cause.rows - cause.expected for cause in part.themes}
-    pairs = [(own.get(cause.topic, 0), cause.rows - cause.expected) for cause in whole.themes[:1]]
-    if whole.has_shifted:
-        pairs.append((_excess(part) * (part.label == whole.label), _excess(whole)))
-    return all(in_part * in_whole >= _MOSTLY * in_whole**2 for in_part, in_whole in pairs)
-
-
-def _excess(change: Change) -> float:
-    """The rows of its class beyond the usual."""
-    return change.rows * (change.share - change.usual_share)
-
-
-def _changes(
-    history: History, classes: list[str], topics: list[str], searched: Floats, tests: int
-) -> Iterator[Change]:
-    shifts = _shifts(history.counts, 2 * len(classes) * tests)
-    sizes, is_usual = history.counts.sum(1), ~shifts.any(1)
-    # Where labels have corrected the shares, a shift that they undo is none.
-    shifts[shifts * (history.shares - np.average(history.shares, 0, sizes * is_usual)) <= 0] = 0
-    labels = clearest_class(shifts, classes)
-    kinds = _kinds_of_mention(history, classes)
-    bursts = _theme_scores(kinds, sizes, np.eye(len(sizes), dtype=int))
-    is_burst = p_value(bursts, len(kinds) * tests * searched[:, None]) < LEVEL
-
-    def kind(period: int) -> tuple[int, ...] | None:
-        """A class and a direction for a shift, or else the theme of a burst."""
-        if shift := shifts[period, labels[period]]:
-            return int(labels[period]), int(np.sign(shift))
-        return (int(bursts[:, period].argmax()),) if is_burst[:, period].any() else None
-
-    for key, run in itertools.groupby(range(len(history.periods)), kind):
-        if key is None:
-            continue
-        span, has_shifted = list(run), len(key) == 2
-        usual = classes.index("negative") if "negative" in classes else 0
-        label = key[0] if has_shifted else usual
-        inside = np.isin(np.arange(len(history.periods)), span)
-        # Beside a far worse day, a bad one would look good.
-        others = is_usual & ~inside if (is_usual & ~inside).any() else ~inside
-        rows, other_rows = sizes[inside].sum(), max(sizes[others].sum(), 1)
-        scores = _theme_scores(kinds, sizes, inside[:, None].astype(int))[:, 0]
-        is_cause = is_burst[:, span].sum(1) > 0
-        if has_shifted:
-            hits = history.mentions[:, :, label]
-            moved = surprise(hits @ inside, rows, hits @ (inside | others), rows + other_rows)
-            is_cause |= moved * key[-1] >= _BEHIND
-            scores = np.maximum(scores, moved * key[-1])
-        mentions, class_rows = history.mentions.sum(2), history.shares[:, label] * sizes
-        causes = [
-            Cause(
-                topics[theme],
-                int(mentions[theme, inside].sum()),
-                round(float(mentions[theme, others].sum() * rows / other_rows), 1),
+    def shifts(self, level: float) -> Iterator[Finding]:
+        for turn in turns(self._counts.distinct[0], level, LEAST_DIFFERENCE):
+            # The shares that are shown hold the copies, and labels may have corrected them.
+            shares, others = self._part(turn.during).shares, filter(None, [turn.before, turn.after])
+            gaps = [np.sign(turn.z) * (shares - self._part(other).shares) for other in others]
+            if np.abs(z := turn.z * (np.min(gaps, 0) >= LEAST_DIFFERENCE)).max() < 2:
+                continue
+            side = int(self._sides.clearest(z))
+            change = self._finding(
+                "spell" if turn.after else "lasting", side, turn.during, turn.before
             )
-            for theme in np.argsort(-scores)
-            if is_cause[theme]
+            if turn.after:
+                later = round(float(self._part(turn.after).shares[side]), 6)
+                change = change.but(later_periods=self._named(turn.after), later_share=later)
+            else:  # The steps on the way are part of it.
+                since = self._part(list(range(turn.before[-1] + 1, turn.during[-1] + 1)))
+                change = change.but(
+                    size=float(since.rows * abs(since.shares[side] - change.usual_share))
+                )
+            if any(own[-1] - own[0] >= len(own) for own in filter(None, turn[:3])):
+                change = change.but(aside="short spells")
+            own, usual = self._sum(turn.during), self._sum(turn.before)
+            yield with_causes(change, self._themes, self._sides, own, usual)
+
+    def bursts(self, level: float, sure: Floats) -> Iterator[Finding]:
+        """Of a theme's mentions, or of its clear complaints."""
+        found: dict[range, dict[int, Finding]] = {}
+        low = self._sides.low or 0
+        for number, theme in enumerate(self._themes.all):
+            series = self._counts.distinct[1 + number].sum(2), sure[1 + number]
+            spans = self._spans(series, level / len(series) / self._themes.tests(theme))
+            usual = [at for at in range(len(self._names)) if not any(at in span for span in spans)]
+            for span in spans:
+                side, own = kinds(self._sides).get(theme.kind, low), self._sum([*span])
+                named = cause(self._themes, number, self._sides, side, own, self._sum(usual))
+                if (size := named.rows - named.expected) > 0:
+                    # It claims nothing of sentiment, which lost rows might reverse.
+                    burst = self._finding("burst", low, [*span], usual).but(is_made=True)
+                    found.setdefault(span, {})[number] = burst.but(
+                        direction="up", themes=[named], size=size
+                    )
+        for alike in found.values():
+            main = self._themes.main_ones(sorted(alike, key=lambda number: -alike[number].size))
+            yield alike[main[0]].but(themes=[alike[number].themes[0] for number in main])
+
+    def _spans(self, series: tuple[Floats, ...], level: float) -> list[range]:
+        rows, spans = self._counts.distinct[0].sum(2), list[range]()
+        is_open = np.ones(rows.shape[1], bool)
+        for hits in series:
+            for _ in range(_BURSTS_A_THEME if hits.sum() >= 4 else 0):
+                counts = np.stack([hits, np.maximum(rows - hits, 0)], 2) * is_open[:, None]
+                if not (span := oddest_span(counts, level, 0, risen=0)) or not is_open[span].all():
+                    break
+                own = counts[None, :, span].sum(2)
+                if (
+                    own[0, :, 0].sum()
+                    < _BURST * expected_rows(own, counts[None].sum(2) - own)[0, 0]
+                ):
+                    break
+                is_open[span] = False
+                # Most of the rows are no burst, unless the theme rose and stayed.
+                if 2 * own.sum() < rows.sum() or span.stop == len(is_open):
+                    spans.append(span)
+        return spans
+
+    def _finding(self, kind: str, side: int, during: list[int], usual: list[int]) -> Finding:
+        found = Finding.comparing(kind, self._sides, side, self._part(during), self._part(usual))
+        return found.of_periods(self._group, self._period, self._named(during), self._named(usual))
+
+    def _named(self, periods: list[int]) -> list[str]:
+        return [self._names[at] for at in periods]
+
+    def _part(self, periods: list[int]) -> Part:
+        return self._tally.part([self._numbers[name] for name in self._named(periods)])
+
+    def _sum(self, periods: list[int]) -> Counts:
+        return self._counts.within(slice(None), periods)
+
+
+def _told_once(changes: list[Finding]) -> list[Finding]:
+    """One group's bad day also shows in the whole file, and the file's in each group."""
+    dropped: set[int] = set()
+    for whole in changes:
+        alike = [
+            part for part in changes if part.group and not whole.group and _are_alike(whole, part)
         ]
-        yield Change(
-            history.group,
-            [history.periods[period] for period in span],
-            int(rows),
-            classes[label],
-            round(float(class_rows[inside].sum() / rows), 6),
-            round(float(class_rows[others].sum() / other_rows), 6),
-            has_shifted,
-            causes[:_MOST_CAUSES],
-            float(max(np.abs(shifts[span]).max(), scores[is_cause].max(initial=0))),
-        )
+        is_of_one = len({tuple(part.group.values()) for part in alike}) == 1
+        is_of_one &= sum(part.size for part in alike) >= _MOSTLY * whole.size
+        dropped.update(map(id, [whole] if is_of_one else alike))
+    kept = [change for change in changes if id(change) not in dropped]
+    # A burst that a shift already names as its cause is no news.
+    return [
+        change
+        for change in kept
+        if change.has_shifted
+        or not any(shift.has_shifted and _has_as_cause(shift, change) for shift in kept)
+    ]
 
 
-def _shifts(counts: Counts, tests: int) -> Floats:
-    """z-scores [periods, classes], which are 0 for the usual periods.
-
-    The oddest period is set aside before the next is sought, or one bad day would make all the
-    others look good.
-    """
-    shifts, usual = np.zeros(counts.shape), np.arange(len(counts))
-    while len(usual) > 1:
-        own = counts[usual]
-        z = surprise(own, own.sum(1, keepdims=True), own.sum(0), own.sum())
-        # Of two periods, either is as odd as the other, and the later one is the change.
-        oddest = len(usual) - 1 - np.abs(z).max(1).round(6)[::-1].argmax()
-        if p_value(np.abs(z[oddest]).max(), tests) >= LEVEL:
-            break
-        shifts[usual[oddest]], usual = z[oddest], np.delete(usual, oddest)
-    return shifts
+def _are_alike(change: Finding, other: Finding) -> bool:
+    if change.kind != other.kind or {*change.periods}.isdisjoint(other.periods):
+        return False
+    return (
+        change.direction == other.direction if change.has_shifted else _has_as_cause(change, other)
+    )
 
 
-def _kinds_of_mention(history: History, classes: list[str]) -> list[Counts]:
-    """Each [themes, periods]: all mentions, the negative ones, and the clearly negative ones."""
-    kinds = [history.mentions.sum(2)]
-    if "negative" in classes:
-        negative = classes.index("negative")
-        kinds += [history.mentions[:, :, negative], history.sure_mentions[:, :, negative]]
-    return kinds
-
-
-def _theme_scores(kinds: list[Counts], sizes: Counts, spans: NDArray[np.integer]) -> Floats:
-    """[themes, spans], from 0/1 [periods, spans]: of the kind of mention that is most in excess."""
-    scores = [surprise(h @ spans, sizes @ spans, h.sum(1)[:, None], sizes.sum()) for h in kinds]
-    return np.max(scores, 0)
+def _has_as_cause(change: Finding, burst: Finding) -> bool:
+    is_same_place = change.group == burst.group or not (change.group and burst.group)
+    is_named = burst.themes[0].theme in [found.theme for found in change.themes]
+    return is_same_place and is_named and not {*change.periods}.isdisjoint(burst.periods)

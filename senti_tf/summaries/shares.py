@@ -3,50 +3,198 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from senti_tf.reports.text_table import TextTable
-from senti_tf.summaries.differences import differences
-from senti_tf.summaries.estimates import Estimate, Groups
+from senti_tf.inference.class_scores import class_numbers, class_scores
+from senti_tf.summaries.answers.table import FEW_ROWS, Answers, Indices, group_numbers
+from senti_tf.summaries.dates import PERIODS
+from senti_tf.summaries.statistics import intervals
+from senti_tf.summaries.statistics.correction import corrected_shares
+from senti_tf.summaries.statistics.g_test import Floats
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch
 
 Figures = dict[str, NDArray[Any]]
+Key = tuple[str, ...]  # a value for each grouping column; "" where the rows have none
+_CHART_POINTS = 120
+
+
+class Part(NamedTuple):
+    """Some of a tally's groups together."""
+
+    rows: int
+    left_out: int
+    shares: Floats  # [sides]
+
+
+class Tally:
+    """The answers summed by `keys`. A group all of whose rows were left out is not listed."""
+
+    def __init__(self, answers: Answers, keys: pd.DataFrame) -> None:
+        self.answers, self.by = answers, list(keys)
+        numbers = group_numbers(keys)
+        is_listed = np.bincount(numbers, answers["label"] >= 0) > 0
+        self.of_row = np.where(is_listed, np.cumsum(is_listed) - 1, -1).astype(np.int32)[numbers]
+        any_row = np.zeros(len(is_listed), int)
+        any_row[numbers] = np.arange(len(numbers))
+        self.keys: list[Key] = list(map(tuple, keys.take(any_row[is_listed]).to_numpy(object)))
+        self.counts = self._by_class(None)
+        self.rows = self.counts.sum(1)
+        self.left_out = self.sum(answers["label"] < 0).astype(int)
+
+    def sum(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.of_row + 1, values, len(self.keys) + 1)[1:]
+
+    def _by_class(self, weights: Floats | None) -> np.ndarray:
+        labels, width = self.answers["label"], len(self.answers.classes) + 1
+        cells = (self.of_row + 1).astype(int) * width + labels + 1
+        return np.bincount(cells, weights, (len(self.keys) + 1) * width).reshape(-1, width)[1:, 1:]
+
+    @functools.cached_property
+    def distinct(self) -> Floats:
+        """[groups, sides], with copies counted once: what the tests go by."""
+        return self.answers.sides.sum(self._by_class(self.answers["weight"]))
+
+    @functools.cached_property
+    def probabilities(self) -> Floats:
+        """[groups, classes], summed."""
+        return np.transpose([self.sum(self.answers[f"p_{name}"]) for name in self.answers.classes])
+
+    @functools.cached_property
+    def estimate(self) -> intervals.Estimate:
+        answers, correction = self.answers, self.answers.correction
+        if answers.are_labels or not self.keys:
+            return intervals.wilson(self.counts)
+        margins = self.sum(answers["margin"] * (answers["label"] >= 0)) / self.rows
+        wide = intervals.with_model_error(self.counts, self.probabilities, margins)
+        if not correction:
+            return wide
+        sampled = np.flatnonzero(answers["labelled"] >= 0)
+        members = answers["labelled"][sampled], self.of_row[sampled]
+        found = corrected_shares(
+            self.keys, self.probabilities, correction.residuals, members, correction.is_truth
+        )
+        if correction.doubts:
+            low, high = np.minimum(found.low, wide.low), np.maximum(found.high, wide.high)
+            return found._replace(low=low, high=high)
+        return found
+
+    @functools.cached_property
+    def shares(self) -> Floats:
+        """[groups, sides], as the table has them: a labelled sample may have corrected them."""
+        return self.answers.sides.sum(self.estimate.share)
+
+    @functools.cached_property
+    def parent(self) -> Indices:
+        """Each group's, as a number. That of a brand's week is the brand."""
+        numbers: dict[Key, int] = {}
+        return np.array([numbers.setdefault(key[:-1], len(numbers)) for key in self.keys], int)
+
+    def rest(self, values: np.ndarray) -> Floats:
+        """For each group, the sum of `values` [groups, ...] over its parent's other ones."""
+        totals = np.zeros(values.shape)
+        np.add.at(totals, self.parent, values)
+        return totals[self.parent] - values
+
+    def part(self, groups: Sequence[int] | Indices) -> Part:
+        rows = self.rows[groups]
+        return Part(
+            int(rows.sum()),
+            int(self.left_out[groups].sum()),
+            rows @ self.shares[groups] / rows.sum(),
+        )
+
+    def named(self, group: int, columns: int | None = None) -> dict[str, str]:
+        return dict(zip(self.by[:columns], self.keys[group], strict=False))
+
+    def table(self, **more: NDArray[Any]) -> Shares:
+        """n, each class's share with its interval, the means, and `more`."""
+        classes = self.answers.classes
+        figures: Figures = {"n": self.rows} | by_class(
+            ("share", "low", "high"), classes, self.estimate
+        )
+        if {"positive", "negative"} <= set(classes):
+            figures["net"] = figures["share_positive"] - figures["share_negative"]
+        is_corrected = self.answers.correction is not None
+        mix = self.estimate.share if is_corrected else self.probabilities / self.rows[:, None]
+        for name, values in {
+            "score": class_scores(classes),
+            "mean": class_numbers(classes),
+        }.items():
+            if values:
+                figures[name] = mix @ values
+        figures |= more
+        rounded = {n: np.round(v, 6) if v.dtype == float else v for n, v in figures.items()}
+        return Shares(self.by, classes, self.keys, rounded)
+
+
+class Tallies:
+    """Keeps each tally of the answers that is asked for, so that all who show it agree."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.answers = answers
+        self._made = functools.cache(lambda *grouping: Tally(answers, answers.keys(*grouping)))
+
+    def __call__(
+        self, period: str | None = None, split: bool = False, groups: bool = True
+    ) -> Tally:
+        return self._made(period, split, groups and not self.answers.groups.columns.empty)
+
+    def over_time(self, period: str, group: dict[str, str]) -> tuple[Tally, dict[str, int]]:
+        """With its number for each of the group's periods. An empty group is the whole file."""
+        tally, values = self(period, groups=bool(group)), tuple(group.values())
+        return tally, {
+            key[-1]: i for i, key in enumerate(tally.keys) if key[-1] and key[:-1] == values
+        }
+
+    def chart_period(self, group: dict[str, str], asked: str | None) -> str | None:
+        """`asked`, or the shortest in which most of the group's periods have enough rows."""
+        if not (chosen := self.answers.fitting_period(asked)) or chosen == asked:
+            return chosen
+        for period in list(PERIODS)[list(PERIODS).index(chosen) :]:
+            tally, numbers = self.over_time(period, group)
+            if len(rows := tally.rows[list(numbers.values())]) < 2:
+                break
+            chosen = period
+            if len(rows) <= _CHART_POINTS and np.quantile(rows, 0.25) >= FEW_ROWS:
+                break
+        return chosen
+
+
+def by_class(parts: Sequence[str], classes: list[str], estimate: intervals.Estimate) -> Figures:
+    """The columns <part>_<class>, where `parts` name the estimate's three."""
+    return {
+        f"{part}_{name}": values[:, column]
+        for column, name in enumerate(classes)
+        for part, values in zip(parts, estimate, strict=True)
+    }
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Shares:
     by: list[str]
     classes: list[str]
-    groups: list[tuple[str, ...]]  # a value for each of `by`; "" where the rows have none
+    groups: list[Key]
     figures: Figures  # by the name of the column, a value for each group
-
-    @classmethod
-    def of(cls, by: list[str], classes: list[str], groups: Groups, estimate: Estimate) -> Shares:
-        """n, each class's share with its interval, `net`, and how the groups differ."""
-        figures: Figures = {"n": groups.counts.sum(1)}
-        for column, name in enumerate(classes):
-            for part, values in estimate._asdict().items():
-                figures[f"{part}_{name}"] = values[:, column]
-        if {"positive", "negative"} <= set(classes):
-            figures["net"] = figures["share_positive"] - figures["share_negative"]
-        figures = {name: np.round(values, 6) for name, values in figures.items()}
-        if by:
-            figures |= differences(groups, estimate.share, classes)._asdict()
-        return cls(by, classes, groups.keys, figures)
 
     def take(self, rows: Sequence[int]) -> Shares:
         figures = {name: values[list(rows)] for name, values in self.figures.items()}
         return Shares(self.by, self.classes, [self.groups[row] for row in rows], figures)
 
-    def of_classes(self) -> NDArray[np.float64]:
-        """The shares, as [groups, classes]."""
-        return np.stack([self.figures[f"share_{name}"] for name in self.classes], 1)
+    def records(self) -> list[dict[str, Any]]:
+        """Each group's figures, with its values under "group"."""
+        columns = {name: values.tolist() for name, values in self.figures.items()}
+        return [
+            {name: values[row] for name, values in columns.items()} | {"group": group}
+            for row, group in enumerate(self.groups)
+        ]
 
     def as_batch(self) -> ScoredBatch:
         """The groups as cells and their figures as results, which every writer takes."""
@@ -54,37 +202,7 @@ class Shares:
         cells = pa.table([pa.array(values, pa.string()) for values in columns], self.by)
         rows = range(1, len(self.groups) + 1)
         figures = {
-            name: pa.array(values, pa.string() if values.dtype == object else None)
-            for name, values in self.figures.items()
+            name: pa.array(v, pa.string() if v.dtype.kind in "OU" else None, from_pandas=True)
+            for name, v in self.figures.items()
         }
         return ScoredBatch(Batch(cells, pa.nulls(len(rows)), None, rows), pa.table(figures))
-
-    def table(self) -> TextTable:
-        figures = self.figures
-        columns = [
-            *([value or "(none)" for value in values] for values in zip(*self.groups, strict=True)),
-            map("{:,}".format, figures["n"]),
-            *(
-                map(_share_cell, *(figures[f"{part}_{name}"] for part in ("share", "low", "high")))
-                for name in self.classes
-            ),
-        ]
-        header = [*self.by, "rows", *self.classes]
-        if "net" in figures:
-            header.append("net")
-            columns.append(map("{:+.2f}".format, figures["net"]))
-        if "prevalence" in figures:
-            header.append("prevalence")
-            columns.append(map("{:.1%}".format, figures["prevalence"]))
-        if any(figures.get("stands_out", ())):
-            header.append("stands out")
-            pairs = zip(figures["stands_out"], figures["prevalence_elsewhere"], strict=True)
-            columns.append(f"{share:.1%} elsewhere" if it_does else "" for it_does, share in pairs)
-        if any(figures.get("differs", ())):
-            header.append("differs")
-            columns.append(figures["differs"])
-        return TextTable(header, [list(row) for row in zip(*columns, strict=True)], len(self.by))
-
-
-def _share_cell(share: float, low: float, high: float) -> str:
-    return f"{share:.1%} ({100 * low:.1f}-{high * 100:.1f})"

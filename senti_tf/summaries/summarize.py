@@ -7,28 +7,38 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from senti_tf.datasets.sources import open_source
 from senti_tf.errors import UserError
 from senti_tf.reports.pages import check_report_path
-from senti_tf.summaries.analysis import analyse
+from senti_tf.summaries.analysis import Analysis
+from senti_tf.summaries.answers.copies import copy_weights
+from senti_tf.summaries.answers.origin import Models, Origin, shared_classes
+from senti_tf.summaries.answers.scoring import OTHER_LANGUAGE, Scoring
+from senti_tf.summaries.answers.table import Answers, Sides
 from senti_tf.summaries.arguments import listed, listed_topics
-from senti_tf.summaries.breakdown import Breakdown
-from senti_tf.summaries.counting import Counting
+from senti_tf.summaries.comparisons import Differences
 from senti_tf.summaries.dates import date_options
-from senti_tf.summaries.findings import list_findings
-from senti_tf.summaries.grouping import choose_grouping
-from senti_tf.summaries.labelling.calibrated import Calibrated
-from senti_tf.summaries.labelling.labelled_sample import read_sample
-from senti_tf.summaries.places import Places
-from senti_tf.summaries.source import Source
+from senti_tf.summaries.labelling.correcting import corrected
+from senti_tf.summaries.labelling.joining import read_sample
+from senti_tf.summaries.notes import left_out, list_notes
+from senti_tf.summaries.rows.columns import Columns
+from senti_tf.summaries.rows.conditions import Condition
+from senti_tf.summaries.rows.files import open_files
+from senti_tf.summaries.rows.reading import read_rows
+from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.shares import Shares, Tallies
+from senti_tf.summaries.split import change_figures
 from senti_tf.summaries.summary import Summary
-from senti_tf.summaries.themes.counted import CountedThemes, count_themes
-from senti_tf.summaries.timeline import Timeline
-from senti_tf.tables.in_memory import as_source
+from senti_tf.summaries.themes import saved
+from senti_tf.summaries.themes.counting import count_themes
+from senti_tf.summaries.themes.finding import ThemeSearch
+from senti_tf.summaries.themes.theme import Theme, Themes, kinds
 from senti_tf.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
+
+_THEMES = "A theme counts the posts that mention it, by their overall sentiment."
+_NO_THEMES = "Found no themes: no word is clearly tied to complaints or to praise."
 
 
 def summarize(
@@ -36,8 +46,12 @@ def summarize(
     model: str | Path | Predictor | None = None,
     *,
     by: str | Iterable[str] | None = None,
+    where: str | Iterable[str] | None = None,
+    split: Any = None,
     topics: str | Iterable[str] | None = None,
     themes: bool | None = None,
+    save_themes: str | Path | None = None,
+    themes_from: str | Path | None = None,
     labelled: Any = None,
     any_language: bool = False,
     date_order: str | None = None,
@@ -47,11 +61,14 @@ def summarize(
 ) -> Summary:
     """Each class's share of the rows, overall or by group.
 
-    data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
+    data: a file, a list of files, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or texts.
     model: if left out, the results that `data` already holds, or else "default".
-    by: columns, and at most one period: "week", or "created_at:week" to name its column.
+    by: columns, "file", "language", and at most one period: "week", or "created_at:week".
+    where: conditions that a row must all meet, such as "brand=Acme" and "stars<=2".
+    split: compares before and after a date, or a column's value: "2024-03-01", "version:9.0.12".
     topics: each is summed up over the rows that mention it, by the sentiment toward it.
-    themes: True finds the topics by itself. False leaves them out of the report.
+    themes: True gives a row for each complaint and praise. False leaves them out of the findings.
+    save_themes, themes_from: a text file to write the themes to, and one to take them from.
     labelled: what `sample` drew, with labels filled in, as a file or a table. It corrects shares.
     any_language: also counts the rows in a language that the model has not learnt.
     date_order: "dmy" or "mdy", for dates such as 03/04/2024.
@@ -61,82 +78,113 @@ def summarize(
         which are about `labelled` if that is given, and else count the labels of `data`.
     """
     check_report_path(report)
+    saved.check_new_file(save_themes, themes_from)
+    if themes is False and (save_themes or themes_from):
+        raise UserError("--save_themes and --themes_from need themes. Leave out --nothemes.")
+    themes = True if save_themes or themes_from else themes
+    is_analysed = bool(themes or report or split)
     options = ReadOptions(**read_options)
     of_labels = ReadOptions(label_column=options.label_column, labels=options.labels)
     if labelled is not None:
         options = dataclasses.replace(options, label_column=None, labels=None)
-    table = open_source(as_source(data), options)
-    if not (row_count := table.count_rows()):
-        raise UserError(f"{table.name}: there are no rows. Name a file that has some.")
-    source = Source(table, model, listed_topics(topics), bool(themes), any_language)
-    topics, is_analysed = source.topics, bool(themes or report)
-    # Beside labels, grouping is all that --topic_column can be for.
-    groups_topics = not listed(by) or bool(source.has_labels and options.topic_column)
-    by_topic = bool(topics) or (table.topic_column is not None and groups_topics)
-    wants_themes = bool(themes or (report and themes is None and source.can_have_themes()))
-    if source.has_labels and model is not None and not (topics or wants_themes):
+
+    files, models = open_files(data, options), Models(model, any_language)
+    origins = [Origin(table, models, listed_topics(topics), bool(themes)) for table in files.tables]
+    first, scoring = origins[0], Scoring(files, origins, shared_classes(origins))
+    is_overall = not first.topics and all(table.topic_column is None for table in files.tables)
+    has_themes = is_analysed and is_overall and themes is not False
+    by = _without_topic(listed(by), first) if first.topics or themes else listed(by)
+    if first.labels is None:  # Labels have logged their columns.
+        first.table.log_columns()
+    elif model is not None and not (first.topics or has_themes or "language" in by):
         raise UserError("The file's labels are counted, so no model is used. Leave out --model.")
 
-    grouping = choose_grouping(table, source.without_topic(listed(by), bool(topics or themes)))
-    # A quote shows its day, however long the period.
-    by_day = report and grouping.period not in (None, "hour")
-    dated = grouping._replace(period="day") if by_day else grouping
-    timeline = Timeline(table, dated, date_options(date_order, timezone), is_analysed)
-    places = Places(table, grouping.columns, timeline)
-    answers = source.answers(toward_topics=bool(topics))
-    if wants_themes and source.answers(toward_topics=True).classes != answers.classes:
-        if themes:
-            raise UserError(
-                f"{table.name} was scored by a model with other classes than the default one. "
-                "Name it with --model, to score toward the themes."
-            )
-        wants_themes = False
-    if not source.has_labels:  # which have logged their columns
-        table.log_columns()
-    calibrated = None
-    if labelled is not None:
-        calibrated = Calibrated(read_sample(labelled, table, of_labels, answers.classes), source)
-    counting = Counting(table, row_count, places, calibrated)
-    rows, notes, withheld = counting.run(answers, topics, by_topic, keep_posts=is_analysed)
+    dates = date_options(date_order, timezone)
+    columns = Columns(files, dates, lambda texts: first.model.tokenize(texts).language)
+    grouping, conditions = columns.grouping(by), list(map(Condition.of_where, listed(where)))
+    divide = Condition.of_split(str(split).strip()) if split else None
+    rows = read_rows(columns, grouping, conditions, divide, wants_times=is_analysed)
+    sample = None if labelled is None else read_sample(labelled, files, of_labels, scoring.classes)
+    known = saved.read_themes(themes_from, kinds(Sides.of(scoring.classes))) if themes_from else []
+
+    # Beside labels, grouping is all that --topic_column can be for.
+    groups_topics = not by or bool(first.labels is not None and options.topic_column)
+    answers = scoring.answers(rows, bool(first.topics) or (not is_overall and groups_topics))
+    lost = left_out(rows, scoring, answers)
+    _require_answers(answers, lost[OTHER_LANGUAGE], scoring, any_language)
+    if sample:
+        answers = corrected(answers, sample, scoring, rows.texts.count)
+    is_grouped = is_analysed or not answers.groups.columns.empty or bool(grouping.period)
+    if is_grouped:
+        answers = answers.assign(weight=copy_weights(answers, rows.texts))
+    tallies = Tallies(answers)
+    notes = list(list_notes(rows, scoring, tallies, is_grouped))
+    shares = _shares(tallies, grouping.period)
+    summary = Summary(files.name, shares, notes, rows.texts.count, dict(lost))
+    if not is_analysed:
+        return summary
+
+    found = Themes.none(answers)
+    if has_themes:
+        found = _themes(answers, rows.texts, first.model, grouping.period, known)
+    analysis = Analysis(tallies, found, grouping.period)
+    if rows.date_problem:
+        notes.append(f"No changes over time were sought. {rows.date_problem}")
+    if has_themes:
+        notes.append(_THEMES if analysis.shown_themes else _NO_THEMES)
+    summary = summary.with_findings(analysis, by_theme=bool(themes))
+    if report:
+        from senti_tf.summaries.report.page import write_summary_report
+
+        write_summary_report(summary, analysis, rows.texts, divide, report)
+    if save_themes:
+        added = analysis.new_themes if known else analysis.shown_themes
+        saved.save_themes(save_themes, [found.all[number] for number in added], themes_from)
+    return summary
+
+
+def _without_topic(by: list[str], origin: Origin) -> list[str]:
+    """`--by=topic` goes without saying, unless the file has another column of that name."""
+    ours = {"topic"} - {*origin.table.schema.names}
+    if origin.written_topics:
+        ours.add(origin.table.result_columns["topic"])
+    return [name for name in by if name.lower() not in ours]
+
+
+def _require_answers(answers: Answers, withheld: int, scoring: Scoring, any_language: bool) -> None:
+    name, column = scoring.files.name, scoring.first.table.text_column
     if withheld and any_language:
         raise UserError(
-            f"{table.name} holds no results for {withheld:,} text(s) in another language. Pass "
-            "--model as well, to score the file again."
+            f"{name} holds no results for {withheld:,} text(s) in another language. Pass --model "
+            "as well, to score the file again."
         )
-    if topics:
-        notes.append(_mentions_note(rows, topics))
-    if timeline.problem and (date_order or timezone):
-        raise UserError(timeline.problem)
-    if timeline.problem and themes:
-        notes.append(f"No changes over time were sought. {timeline.problem}")
-    if not is_analysed:
-        return Summary(table.name, rows.shares(grouping.period), notes, withheld)
-
-    period = grouping.period or rows.cells.fitting_period()
-    found: CountedThemes | None = None
-    if wants_themes:
-        places.coarsen(period)
-        found = count_themes(rows, period, source, counting)
-        notes.append(found.note)
-        if (origin := source.answers(toward_topics=True).origin) != answers.origin:
-            notes.append(f"The themes were {origin}.")
-        if calibrated and found.searched:
-            notes.append("The labels are of whole posts, and are taken to hold for the themes too.")
-    analysis = analyse(rows, found, period, can_pool=not topics)
-    findings = list_findings(analysis)
-    if report:
-        from senti_tf.summaries.report import write_summary_report
-
-        asked = grouping.period is not None
-        write_summary_report(table.name, notes, analysis, findings, timeline.problem, asked, report)
-    shares = analysis.theme_table(grouping.period) if themes else rows.shares(grouping.period)
-    return Summary(
-        table.name, shares, notes, withheld, [f.sentence for f in findings], analysis.changes
-    )
+    counted = answers.rows[answers["label"] >= 0] if "split" in answers.rows else None
+    if counted is not None and counted["split"].nunique() == 1:
+        raise UserError(
+            f"{name}: only rows {counted['split'].iloc[0]} the split can be counted. Move it."
+        )
+    if answers.are_mentions or (answers["label"] >= 0).any():
+        return
+    if withheld:
+        raise UserError(
+            f"{name}: all {withheld:,} text(s) are in a language that the model has not learnt. "
+            "Fine-tune it on that language, or pass --any_language."
+        )
+    raise UserError(f'{name}: column "{column}" has no text that can be counted. Add some.')
 
 
-def _mentions_note(rows: Breakdown, topics: list[str]) -> str:
-    groups = rows.cells.groups(None, 1)
-    mentions = dict(zip(groups.keys, groups.counts.sum(1), strict=True))
-    found = ", ".join(f'{mentions.get((topic,), 0):,} for "{topic}"' for topic in topics)
-    return f"Only rows that mention a topic count toward it: {found}."
+def _shares(tallies: Tallies, period: str | None) -> Shares:
+    tally = tallies(period, split=True)
+    figures = Differences.of(tally).figures(tally) if tally.by else {}
+    if "split" in tallies.answers.rows and not period:
+        figures |= change_figures(tally)
+    return tally.table(**figures)
+
+
+def _themes(
+    answers: Answers, texts: Texts, model: Predictor, period: str | None, known: list[Theme]
+) -> Themes:
+    search = ThemeSearch(answers, texts, model)
+    found = [*search.largest(), *search.sought(answers, answers.fitting_period(period))]
+    found = saved.beside_saved(known, found, model) if known else found
+    return count_themes(found, answers, texts, model)

@@ -3,9 +3,9 @@ import pytest
 from scipy import special, stats
 
 import senti_tf
-from pipelines.shares import simulation
+from pipelines.shares import broken_samples, simulation
 from pipelines.shares.corpora import Corpus
-from senti_tf.summaries.estimates import ERROR_FILE, ModelError
+from senti_tf.summaries.answers.model_error import ERROR_FILE, ModelError
 
 
 @pytest.fixture(scope="module")
@@ -24,13 +24,22 @@ def test_corrected_intervals_hold_the_truth_and_beat_the_labels_alone(corpus):
     assert whole.half_width < 0.8 * alone.half_width
 
 
+def test_honest_samples_pass_even_beside_a_weak_model_and_broken_ones_do_not(corpus):
+    honest, *broken = broken_samples.MISHAPS.values()
+    for own in (corpus, broken_samples.weakened(corpus, 0.5)):
+        assert broken_samples.stop_rate(own, honest, 300, draws=300) < 0.01
+    assert min(broken_samples.stop_rate(corpus, mishap, 300, draws=10) for mishap in broken) == 1
+
+
 def test_fewer_corpora_give_a_wider_margin(corpus):
-    two, twenty = (simulation.measure_error(dict.fromkeys(range(n), corpus)) for n in (2, 20))
-    assert two.margin / twenty.margin == pytest.approx(4.303 / 2.086, rel=0.02)  # from a t table
+    two, twenty = (simulation.measure_margin(dict.fromkeys(range(n), corpus)) for n in (2, 20))
+    assert two / twenty == pytest.approx(4.303 / 2.086, rel=0.02)  # from a t table
 
 
 def test_a_measured_error_is_stored_and_read_back(corpus, tmp_path):
-    error = simulation.measure_error({"made up": corpus})
+    margin = simulation.measure_error({"made up": corpus, "again": corpus})
+    error = ModelError(margin, margin._replace(margin=0.2))
+    assert margin.coverage == 1
     (tmp_path / ERROR_FILE).parent.mkdir()
     assert ModelError.of(tmp_path) == ModelError()
     error.save(tmp_path)

@@ -4,70 +4,81 @@ import pytest
 
 import senti_tf
 from pipelines import example_posts
-from senti_tf.reports import plots
-from senti_tf.summaries import report
+from senti_tf.summaries.report import page
 from tests.reports.browsing import MARKUP, open_report, shown
 
 A4_TEXT_WIDTH = 680  # in CSS pixels, within the margins
 
 
-def test_summary_report_shows_markup_as_text(browser, model, tmp_path):
+def test_the_report_shows_markup_as_text_and_entities_as_their_signs(browser, model, tmp_path):
     model.classes = ["negative", MARKUP, "positive"]
     frame = pd.DataFrame(
         {
-            "text": [f"bad {MARKUP}", "good día"] * 20 + ["good"] * 40,
+            "text": [f"bad {MARKUP}"] * 40 + ["good &amp; &lt;b&gt;"] * 40,
             MARKUP: [MARKUP] * 40 + ["other"] * 40,
-            f"date {MARKUP}": ["2024-01-01", "2024-01-01", "2024-01-02", "2024-01-02"] * 20,
+            f"{MARKUP} date": ["2024-01-01", "2024-01-02"] * 40,
         }
     )
-    senti_tf.summarize(frame, model, by=[MARKUP, "month"], report=tmp_path / "r.html")
+    senti_tf.summarize(frame, model, by=MARKUP, themes=False, report=tmp_path / "r.html")
 
     open_report(browser, tmp_path / "r.html", plots=0)
-    assert shown(browser, "#findings p")[1].startswith(f"{MARKUP} does worst: 50% of its 40 posts")
-    assert shown(browser, "#groups th")[:5] == [MARKUP, "posts", *model.classes]
-    # The text that the model cannot read is not quoted.
-    assert shown(browser, ".followed .quote") == [f"bad {MARKUP}", "good"]
+    assert shown(browser, "#groups .row .name bdi") == [MARKUP, "other"]
+    assert shown(browser, "#groups .heading span")[:5] == [MARKUP, "posts", *model.classes]
+    quotes = shown(browser, "#groups .row .quote", "textContent")
+    assert quotes == [f"bad {MARKUP}"] * 10 + ["good & <b>"] * 10
+    assert set(shown(browser, ".quote", "dir")) == {"auto"}
 
 
-def test_the_report_opens_with_findings_and_fits_a_phone_and_a4(browser, fast_model, tmp_path):
+def test_the_report_can_be_checked_and_fits_a_phone_and_a4(browser, emulate, fast_model, tmp_path):
     frame = pd.DataFrame(example_posts.posts(), columns=["created_at", "brand", "text"])
-    frame = frame[frame.created_at.between("2024-03-08", "2024-03-15")]
-    frame = frame[frame.brand.isin(["Norland", "Bluejet"])]
-    result = senti_tf.summarize(frame, fast_model, by="brand", report=tmp_path / "r.html")
+    options = {"by": "brand", "split": "2024-03-18", "report": tmp_path / "r.html"}
+    result = senti_tf.summarize(frame, fast_model, **options)
 
-    open_report(browser, tmp_path / "r.html", plots=3)
-    assert shown(browser, "#findings p") == result.findings
-    assert shown(browser, "#groups .name bdi") == ["Norland", "Bluejet"]
-    assert {"bag", "app"} <= {*shown(browser, "#themes .name bdi")}
-    assert "negative · Bluejet · 12 March 2024" in shown(browser, "#findings footer")
-    shares = result.to_pandas().sort_values("net").filter(like="share_").to_numpy()
-    try:
-        for media, width in [("screen", 360), ("print", A4_TEXT_WIDTH)]:
-            metrics = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-            browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
-            browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
-            boxes = "html, .scroll"
-            assert shown(browser, boxes, "scrollWidth") == shown(browser, boxes, "clientWidth")
-            bars = np.reshape(shown(browser, "#groups .bar i", "offsetWidth"), shares.shape)
-            assert bars.sum(1).min() > 80
-            assert bars / bars.sum(1, keepdims=True) == pytest.approx(shares, abs=0.02)
-    finally:
-        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-        browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": ""})
+    open_report(browser, tmp_path / "r.html", plots=0)
+    first = shown(browser, "#findings summary")
+    assert len(first) == 5 and first == [words for words in result.findings if words in first]
+    assert sorted(shown(browser, "p.finding, .finding summary")) == sorted(result.findings)
+    assert {*shown(browser, "details.finding, details.row", "childElementCount")} == {1 + 10}
+    assert set(shown(browser, ".quote", "lang")) == {"en"}
+
+    spell = next(words for words in result.findings if words.startswith("Bluejet: on 12 March"))
+    at = shown(browser, "details.finding summary").index(spell)
+    footers = np.reshape(shown(browser, "details.finding footer", "textContent"), (-1, 10))[at]
+    assert all(footer.endswith("Bluejet, before · 12 March 2024") for footer in footers)
+
+    (worst,) = (claim for claim in result.claims if claim.kind == "worst_period")
+    (row,) = shown(browser, "tr.worst", "textContent")
+    assert worst.group == {"brand": "Norland"} and row.startswith(f"{worst.periods[0]} (worst)")
+    caption = f"worst: {int(worst.periods[0][-2:])} March 2024, {worst.share:.0%}"
+    assert caption in "".join(shown(browser, "#time figcaption")) and f"{worst.share:.0%}" in row
+
+    browser.execute_script("document.querySelectorAll('details').forEach(d => d.open = true)")
+    for width, media in [(360, "screen"), (A4_TEXT_WIDTH, "print")]:
+        emulate(width, media)
+        boxes = "html, .scroll"
+        assert shown(browser, boxes, "scrollWidth") == shown(browser, boxes, "clientWidth")
+        bars = np.reshape(shown(browser, "#groups .bar i", "offsetWidth"), (4, 3))
+        assert bars.sum(1).min() > 80
+        norland = (frame.brand == "Norland").to_numpy()
+        labels = np.array(fast_model.predict(frame.text[norland]).labels)
+        assert bars[0, 0] / bars[0].sum() == pytest.approx((labels == "negative").mean(), abs=0.02)
 
 
-def test_a_small_group_that_stands_out_is_kept_and_a_thin_day_is_blank(
-    model, tmp_path, monkeypatch
-):
-    drawn = []
-    monkeypatch.setattr(plots, "trend_plot", lambda _, rows, shares, *rest: drawn.append(shares))
-    monkeypatch.setattr(report, "MAX_TABLE_ROWS", 4)
-    rows = [(f"shop {i % 10}", 1 + i // 10 % 3, "good") for i in range(900)]
-    rows += [("tiny", 1 + i % 3, "bad") for i in range(12)] + [("shop 1", 4, "a day")]
-    frame = pd.DataFrame(rows, columns=["shop", "day", "text"])
-    frame["date"] = "2024-03-0" + frame.pop("day").astype(str)
+def test_tiny_groups_share_a_row_unless_they_stand_out(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "MOST_GROUPS", 4)
+    rows = [(f"shop {i % 10}", f"good {i}") for i in range(900)]
+    rows += [("tiny", f"bad {i}") for i in range(12)] + [(f"kiosk {i}", "a") for i in range(30)]
+    frame = pd.DataFrame(rows, columns=["shop", "text"])
     senti_tf.summarize(frame, model, by="shop", themes=False, report=tmp_path / "r.html")
 
-    page = (tmp_path / "r.html").read_text("utf-8")
-    assert "tiny does worst" in page and page.count("<bdi>tiny</bdi>") >= 2
-    assert np.isnan(drawn[0]).all(1).tolist() == [False, False, False, True]
+    written = (tmp_path / "r.html").read_text("utf-8")
+    assert "tiny does worst" in written and "37 smaller group(s) together" in written
+
+
+def test_long_posts_in_many_groups_stay_under_two_megabytes(model, tmp_path):
+    texts = [f"{('bad', 'good')[i % 7 % 2]} {i} " + '"長い" &' * 300 for i in range(4000)]
+    frame = pd.DataFrame({"text": texts, "shop": [f"{'x' * 90}{i % 70}" for i in range(4000)]})
+    senti_tf.summarize(frame, model, by="shop", themes=False, report=tmp_path / "r.html")
+    written = (tmp_path / "r.html").read_bytes()
+    most_lists = page.MOST_GROUPS + 1 + page.MOST_THEMES + page.MOST_FINDINGS
+    assert len(written) / written.count(b"<details") * most_lists < 1_800_000

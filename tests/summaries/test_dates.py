@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 
+import pandas as pd
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -8,8 +9,7 @@ from hypothesis import strategies as st
 from senti_tf.errors import UserError
 from senti_tf.summaries.date_columns import find_dates
 from senti_tf.summaries.dates import PERIODS, date_options, period_name
-from senti_tf.summaries.grouping import Grouping
-from senti_tf.summaries.timeline import Timeline
+from senti_tf.summaries.rows.times import TimeColumn
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.table import open_table
 
@@ -17,9 +17,9 @@ from senti_tf.tables.table import open_table
 def hours(*values, **options):
     cells = pa.table({"text": ["a", *values], "when": ["", *values]})
     table = open_table(cells, ReadOptions("text"))
-    timeline = Timeline(table, Grouping([], "when", "hour"), date_options(**options), False)
-    readings = timeline.read(next(iter(table)))[1:]
-    return [reading and getattr(reading, timeline.order()) for reading in readings]
+    column = TimeColumn(lambda _: "when", date_options(**options))
+    column.add(table, next(iter(table)))
+    return [None if pd.isna(hour) else hour for hour in column.finish()[1:]]
 
 
 @pytest.mark.parametrize(

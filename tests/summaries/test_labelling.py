@@ -36,10 +36,11 @@ def summary(posts, model, labelled, **options):
     return senti_tf.summarize(posts.drop(columns="truth"), model, labelled=labelled, **options)
 
 
-def test_a_sample_is_even_over_batches_and_begins_with_a_smaller_one():
+def test_a_sample_is_even_over_batches_and_begins_with_a_smaller_one(model):
     frame = pd.DataFrame({"id": range(20_000), "text": ["a day", None] * 10_000})
     drawn = senti_tf.sample(frame, 1000)
-    assert list(drawn) == ["id", "text", "label"]
+    assert list(drawn) == ["id", "text", "row_number", "label"]
+    assert (drawn.row_number == drawn.id + 1).all()
     assert drawn.id.is_unique and drawn.text.notna().all() and drawn.label.isna().all()
     assert stats.kstest(drawn.id / 20_000, "uniform").pvalue > 0.01
     assert senti_tf.sample(frame, 100).id.tolist() == drawn.id[:100].tolist()
@@ -117,12 +118,12 @@ def test_a_labels_topic_may_be_in_another_case(posts, model):
     ("choose", "reason"),
     [
         (lambda posts: posts[:300], "bunched in one part"),
-        (lambda posts: posts[posts.brand == "Acme"][::5], 'of them are in "Acme"'),
-        (lambda posts: posts[posts.text.str.match("bad")][::5], "calls 100% of them negative"),
+        (lambda posts: posts[posts.day == "2024-03-01"][::5], 'of them are in "early"'),
     ],
 )
 def test_rows_that_are_no_random_sample_narrow_nothing(posts, model, choose, reason):
-    result = summary(posts, model, choose(posts).rename(columns={"truth": "label"}), by="brand")
+    posts = posts.assign(shift=np.where(posts.day == "2024-03-01", "early", "late"))
+    result = summary(posts, model, choose(posts).rename(columns={"truth": "label"}), by="shift")
     assert "do not look like a random sample" in result.notes[1] and reason in result.notes[1]
     assert (result.to_pandas().eval("high_negative - low_negative") > 0.4).all()
 
@@ -141,12 +142,73 @@ def test_an_unusable_sample_is_refused(posts, model, change, message):
         summary(posts, model, filled(posts).assign(**change))
 
 
+def slipped(sample, start):
+    return sample.assign(label=[*sample.label[:start], None, *sample.label[start:-1]])
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda s: slipped(s, 0), r"from about line \d, each label fits the text 1 row\(s\) above"),
+        (lambda s: slipped(s, 150), r"from about line 1[45]\d, each label fits"),
+        (lambda s: s.assign(label=sorted(s.label)), "no better than chance"),
+        (lambda s: s.assign(label=s.label.to_numpy()[::-1]), "no better than chance"),
+        (lambda s: s.assign(text=sorted(s.text)), "no better than chance"),
+        (
+            lambda s: s.replace({"negative": "positive", "positive": "negative"}),
+            "seem to be swapped",
+        ),
+        (lambda s: s.assign(label=s.label.where(s.label == "negative")), "depend on the class"),
+        (lambda s: s[s.label == "negative"], "it is no random sample"),
+    ],
+)
+def test_a_broken_sample_is_stopped_with_its_likely_cause(posts, model, damage, message):
+    with pytest.raises(senti_tf.UserError, match=message):
+        summary(posts, model, damage(filled(posts)))
+
+
+def test_a_sample_that_was_sorted_whole_is_not_stopped(posts, model):
+    clean = filled(posts)
+    found, expected = (summary(posts, model, rows) for rows in (clean.sort_values("label"), clean))
+    pd.testing.assert_frame_equal(found.to_pandas(), expected.to_pandas(), atol=1e-5)
+
+
+def test_a_sample_finds_its_rows_in_a_file_that_has_since_been_sorted(posts, model):
+    posts = posts.assign(text=posts.text + posts.id.astype(str))
+    labelled = filled(posts)
+    found, expected = (summary(p, model, labelled, by="brand") for p in (posts[::-1], posts))
+    pd.testing.assert_frame_equal(found.to_pandas(), expected.to_pandas(), atol=1e-5)
+
+
+def test_rows_that_would_be_withheld_are_not_drawn(fast_model):
+    texts = ["The parcel came a day late", "Το δέμα δεν έφτασε ποτέ και κανείς δεν απαντά"] * 20
+    assert set(senti_tf.sample(texts, 30, model=fast_model).text) == {texts[0]}
+    drawn = senti_tf.sample(texts, 40, model=fast_model, any_language=True).assign(label="negative")
+    notes = senti_tf.summarize(texts, fast_model, labelled=drawn).notes
+    assert "Left out of the sample: 20 row(s) that the summary leaves out." in notes
+
+
+def test_a_sample_of_several_questions_names_the_text_to_label(model):
+    survey = {"pros": [f"good {i}" for i in range(40)], "cons": [f"bad {i}" for i in range(40)]}
+    drawn = senti_tf.sample(survey, 80, text_column=["pros", "cons"])
+    drawn["label"] = np.where(drawn.text.str.match("good"), "positive", "negative")
+    found = senti_tf.summarize(survey, labelled=drawn, text_column=["pros", "cons"]).to_pandas()
+    assert found[["question", "low_negative"]].values.tolist() == [["cons", 1], ["pros", 0]]
+
+
+def test_a_sample_never_replaces_a_file(command):
+    Path("notes.csv").write_text("text,verdict,stray\na,b\n")
+    code, _, err = command("sample", "text\ngood\n", "--output=notes.csv")
+    assert (code, Path("notes.csv").read_text()) == (2, "text,verdict,stray\na,b\n")
+    assert "notes.csv exists" in err
+
+
 def test_a_workbook_hides_the_models_answers(command):
     scored = command("predict", "text\ngood app\n", "--topic=app")[1]
     assert command("sample", scored, "--output=s.xlsx")[0] == 0
     sheet = openpyxl.load_workbook("s.xlsx").active
     shown = [c.value for c in sheet[1] if not sheet.column_dimensions[c.column_letter].hidden]
-    assert shown == ["text", "topic", "label"]
+    assert shown == ["text", "topic", "row_number", "label"]
 
 
 def test_a_half_finished_workbook_is_read_back_and_never_replaced(command, posts):
@@ -155,10 +217,10 @@ def test_a_half_finished_workbook_is_read_back_and_never_replaced(command, posts
     workbook = openpyxl.load_workbook("s.xlsx")
     sheet = workbook.active
     (menu,) = sheet.data_validations.dataValidation
-    assert (menu.formula1, str(menu.sqref)) == ('"negative,neutral,positive"', "G2:G201")
-    assert (sheet["G1"].value, sheet["F2"].data_type) == ("senti_label", "s")
+    assert (menu.formula1, str(menu.sqref)) == ('"negative,neutral,positive"', "H2:H201")
+    assert (sheet["H1"].value, sheet["F2"].data_type) == ("senti_label", "s")
     for row in range(2, 102):
-        sheet[f"G{row}"] = sheet[f"D{row}"].value
+        sheet[f"H{row}"] = sheet[f"D{row}"].value
     workbook.save("s.xlsx")
 
     code, out, err = command("summarize", content, "--labelled=s.xlsx")

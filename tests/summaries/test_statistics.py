@@ -4,21 +4,69 @@ from scipy import linalg, stats
 from sklearn.linear_model import LogisticRegression
 
 import senti_tf
-from senti_tf.summaries import significance
-from senti_tf.summaries.labelling import correction
-from senti_tf.summaries.labelling.recalibration import Recalibration
+from senti_tf.summaries.statistics import correction, intervals
+from senti_tf.summaries.statistics.g_test import contrast, g_test
+from senti_tf.summaries.statistics.losses import Losses
+from senti_tf.summaries.statistics.recalibration import Recalibration
+from senti_tf.summaries.statistics.segmentation import turns
 
 
 @pytest.mark.parametrize(
     "table", [(8, 10, 30, 100), (15, 500, 20, 3500), (6, 6, 300, 3000), (0, 40, 900, 3000)]
 )
-def test_surprise_follows_fishers_exact_test(table):
+def test_the_g_test_follows_fishers_exact_test(table):
     hits, rows, all_hits, all_rows = table
     law = stats.hypergeom(all_rows, all_hits, rows)
     exact = min(law.sf(hits - 1), law.cdf(hits))
-    z = significance.surprise(*table)
+    z = g_test(*table)
     assert np.sign(z) == np.sign(hits - law.mean())
     assert abs(z) == pytest.approx(stats.norm.isf(exact), abs=0.15)
+    cells = [[hits, rows - hits], [all_hits - hits, all_rows - rows - all_hits + hits]]
+    assert z**2 == pytest.approx(stats.chi2_contingency(cells, lambda_="log-likelihood").statistic)
+
+
+def test_within_strata_it_follows_mantel_and_haenszel_and_ignores_their_mix():
+    own, others = np.array([[60, 140], [90, 110]]), np.array([[80, 320], [140, 260]])
+    both, rows = own + others, own.sum(1)
+    law = stats.hypergeom(both.sum(1), both[:, 0], rows)
+    expected = (own[:, 0].sum() - law.mean().sum() - 0.5) / np.sqrt(law.var().sum())
+    assert contrast(own, others)[0] == pytest.approx(expected, rel=0.04)
+    assert not contrast(np.array([[10, 90], [800, 200]]), np.array([[100, 900], [8, 2]])).any()
+
+
+def test_a_difference_has_newcombes_interval():
+    """The first example of his paper: 56/70 less 48/80."""
+    before, after = (intervals.wilson(np.array([counts])) for counts in ([48, 32], [56, 14]))
+    found = [end[0, 0] for end in intervals.difference(before, after)]
+    assert found == pytest.approx([0.2, 0.0524, 0.3339], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("left_out", "share", "could_reverse"),
+    [(100, 0.1, True), (100, 0.9, False), (20, 0.1, False), (20, 0.35, True), (2, 0.39, False)],
+)
+def test_only_rows_lost_beyond_the_others_loss_can_reverse(left_out, share, could_reverse):
+    assert Losses.of(100, left_out, 1000, 0).could_reverse(share, 0.4) == could_reverse
+    assert not Losses.of(100, left_out, 1000, 10 * left_out).are_unequal
+
+
+@pytest.mark.parametrize(
+    ("shares", "expected"),
+    [
+        ([30] * 8, []),
+        ([30, 30, 80, 80, 30, 30, 30], [([0, 1], [2, 3], [4, 5, 6])]),
+        ([30, 30, 30, 60, 90, 50, 30, 30, 30], [([0, 1, 2], [3, 4, 5], [6, 7, 8])]),
+        ([20, 20, 30, 40, 50, 60, 60], [([0, 1], [5, 6], [])]),
+        ([30, 30, 90, 30, 30, 50, 50, 50], [([0, 1], [2], [3, 4]), ([0, 1, 3, 4], [5, 6, 7], [])]),
+        (
+            [30, 30, 30, 80, 30, 60, 30, 30, 30],
+            [([0, 1, 2], [3], [4]), ([0, 1, 2, 4], [5], [6, 7, 8])],
+        ),
+    ],
+)
+def test_a_series_is_told_as_spells_and_lasting_moves(shares, expected):
+    counts = 20.0 * np.array([[(share, 100 - share) for share in shares]])
+    assert [turn[:3] for turn in turns(counts, 0.015, 0.02)] == expected
 
 
 def test_the_tree_of_residuals_matches_a_dense_gaussian_model():

@@ -58,10 +58,9 @@ def test_stored_results_count_unless_a_model_or_new_topics_are_named(command):
     assert groups(command("summarize", scored, "--topic=app")).net.tolist() == [-1]
 
 
-def test_results_with_other_classes_get_no_themes_from_the_default_model(command):
+def test_results_with_other_classes_are_counted_as_they_are(command):
     scored = "text,sentiment,p_ham,p_spam,known,truncated\n" + "my bag,ham,1,0,1,false\n" * 3
     assert groups(command("summarize", scored, "--report=r.html")).share_ham.tolist() == [1]
-    assert "Name it with --model" in command("summarize", scored, "--themes")[2]
 
 
 def test_a_file_scored_toward_topics_counts_no_row_twice(command):
@@ -102,4 +101,4 @@ def test_a_real_models_results_are_recognised_and_get_its_error(fast_model):
     found, expected = senti_tf.summarize(scored), senti_tf.summarize(frame, fast_model)
     pd.testing.assert_frame_equal(found.to_pandas(), expected.to_pandas(), atol=1e-5)
     assert Path(fast_model.path, "assets.extra/share_error.json").is_file()
-    assert "about 9 times in 10" in found.notes[1]
+    assert found.notes[1] == expected.notes[1] and "not been measured" not in found.notes[1]

@@ -63,24 +63,6 @@ def test_merged_spellings_take_the_commonest_and_are_reported(command):
     assert rows(out, "brand", "n") == [("Acme", "3")] and '"acme" counts as "Acme"' in err
 
 
-def test_the_worst_group_is_shown_by_its_complaints_and_a_smaller_one_is_allowed_for(
-    model, tmp_path
-):
-    counts = {"Acme": (240, 240, 20), "Bolt": (200, 150, 150), "Kite": (4, 1, 0)}
-    posts = [
-        (brand, word)
-        for brand, own in counts.items()
-        for word in np.repeat(["bad", "the", "good"], own)
-    ]
-    frame = pd.DataFrame(posts, columns=["brand", "text"])
-    result = senti_tf.summarize(frame, model, by="brand", themes=False, report=tmp_path / "r.html")
-    assert result.findings[1] == (
-        "Acme does worst, smaller groups aside: 48% of its 500 posts are negative and 4% positive, "
-        "against 40% and 30% of the rest."
-    )
-    assert (tmp_path / "r.html").read_text().split('class="quote">')[1].startswith("bad")
-
-
 @pytest.mark.parametrize(
     ("column", "values", "groups"),
     [
@@ -169,6 +151,16 @@ def test_an_ambiguous_date_stops_a_period_but_only_a_reports_trend(command):
         (FILE, ["--by=week", "--by=month"], "more than one period"),
         (FILE, ["--by=brand:week"], 'Column "brand" holds no dates'),
         (FILE + "9,x,2024-13-45,good\n", ["--by=day"], 'posts.csv:9: cannot read "2024-13-45"'),
+        (FILE, ["--where=brand=Kite"], 'Column "brand" has 3 value(s): "Acme", "bolt", ""'),
+        (FILE, ["--where=brand=bolt", "--where=id<45358"], "among those that the --where before"),
+        (FILE, ["--where=date>2025"], "The dates run from 2024-03-03 to 2024-04-01"),
+        (FILE, ["--where=created_at>3/4/2024"], "Give a month, a day or a whole hour"),
+        (FILE, ["--where=brand"], "Write it as brand=Acme"),
+        (FILE, ["--split=2023-01-01"], "no row comes before it"),
+        (FILE, ["--split=id:45362"], "only rows before the split can be counted"),
+        (FILE, ["--split=soon"], "Give a date"),
+        (FILE, ["posts.csv"], "is named twice"),
+        (FILE, ["--save_themes=posts.csv"], "this is the input"),
         (FILE, ["--topic= "], "A topic is empty"),
         (FILE, ["--output=posts.csv"], "this is the input"),
         (FILE, ["--output=o.csv", "--json"], "print to stdout"),

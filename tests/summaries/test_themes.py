@@ -7,110 +7,140 @@ import pytest
 
 import senti_tf
 from pipelines import example_posts
-from senti_tf.summaries import changes, posts
+from senti_tf.summaries.themes import finding
+
+
+def month(number):
+    return pd.DataFrame(example_posts.posts(number), columns=["created_at", "brand", "text"])
 
 
 @pytest.fixture(scope="module")
-def frame():
-    frame = pd.DataFrame(example_posts.posts(), columns=["created_at", "brand", "text"])
+def march():
+    frame = month(3)
     frame["text"] += np.where(frame.index % 3, "", ". That is the " + frame.brand + " for you")
-    return frame[frame.created_at < "2024-03-15"]
+    return frame
 
 
 @pytest.fixture(scope="module")
-def result(frame, fast_model):
-    return senti_tf.summarize(frame, fast_model, themes=True, by="brand")
+def result(march, fast_model):
+    return senti_tf.summarize(march, fast_model, themes=True, by="brand")
 
 
-def test_themes_are_things_with_their_forms_and_synonyms(result):
+def words_of(table, kind="complaint"):
+    return {word for topic in table.topic[table.kind == kind] for word in topic.split("|")}
+
+
+def test_complaints_are_problems_and_neither_brands_nor_opinions(result):
     table = result.to_pandas()
-    themes = [set(topic.split("|")) for topic in table.topic.unique()]
-    assert {"bag", "bags", "luggage"} in themes and {"delay", "delayed"} in themes
-    words = set().union(*themes)
-    assert {"app", "refund", "crew", "food", "call button"} <= words
-    assert not words & {"norland", "bluejet", "tern air", "air", "lovely", "poor", "hours", "oslo"}
-    complaints = (table.n * table.share_negative).groupby(table.topic, sort=False).sum()
+    assert {"fee", "delay", "delayed", "bag", "luggage"} <= words_of(table)
+    assert {"crew"} <= {word.split()[-1] for word in words_of(table, "praise")}
+    assert not words_of(table) & {"norland", "bluejet", "tern air", "poor", "the", "oslo"}
+    own = table[table.kind == "complaint"]
+    complaints = (own.n * own.share_negative).groupby(own.topic, sort=False).sum()
     assert complaints.round().is_monotonic_decreasing
 
 
-def test_the_subject_of_a_clause_is_a_theme(fast_model):
-    texts = ["@help broadband keeps dropping", "the app logs me out", "what I bought is here"] * 3
-    found = senti_tf.summarize(texts, fast_model, themes=True).to_pandas()
-    assert {*found.topic} == {"broadband", "app"}
+def test_the_default_models_vectors_merge_true_synonyms(march):
+    topics = senti_tf.summarize(march[:2000], themes=True).to_pandas().topic
+    assert set(topics[0].split("|")) >= {"bag", "bags", "luggage"}
 
 
-def test_a_themes_name_gives_the_same_figures_as_a_topic(result, frame, fast_model):
+def test_a_theme_has_the_overall_sentiment_of_the_posts_that_mention_it(result, march, fast_model):
     table = result.to_pandas()
-    topic = next(topic for topic in table.topic if "luggage" in topic)
-    alone = senti_tf.summarize(frame, fast_model, topics=topic, by="brand").to_pandas()
-    own = table[table.topic == topic].reset_index(drop=True)
-    pd.testing.assert_frame_equal(own.loc[:, :"net"], alone.loc[:, :"net"], atol=1e-5)
-    assert own.n.sum() == fast_model.predict(frame.text, topic).topic_mentioned.sum()
-    assert own.brand[own.stands_out].tolist() == ["Norland"]
-    np.testing.assert_allclose(own.prevalence, own.n / frame.groupby("brand").size().values, 1e-4)
+    own = table[table.theme == "delay"].set_index("brand")
+    posts = march[fast_model.tokenize(march.text, own.topic.iloc[0]).topic_mentioned]
+    is_negative = pd.Series(fast_model.predict(posts.text).labels, posts.index) == "negative"
+    expected = is_negative.groupby(posts.brand).agg(["size", "mean"])
+    np.testing.assert_allclose(own[["n", "share_negative"]], expected, atol=1e-5)
+    np.testing.assert_allclose(own.prevalence, own.n / march.groupby("brand").size(), 1e-4)
+    assert table.brand[table.stands_out & (table.theme == "fee")].tolist() == ["Skylark"]
 
 
-def test_the_change_is_found_with_its_group_and_theme(result):
-    (change,) = result.to_dict()["changes"]
-    assert (change["group"], change["periods"]) == ({"brand": "Bluejet"}, ["2024-03-12"])
-    assert change["themes"][0]["topic"] == "app"
+def test_each_change_has_its_group_and_a_cause_that_points_its_way(result):
+    shifts = {c.group["brand"]: c for c in result.changes if c.has_shifted}
+    assert shifts.keys() == {"Bluejet", "Skylark"}
+    assert (shifts["Bluejet"].kind, shifts["Bluejet"].periods) == ("spell", ["2024-03-12"])
+    assert "app" in shifts["Bluejet"].themes[0].topic
+    assert (shifts["Skylark"].periods[0], shifts["Skylark"].themes[0].theme) == (
+        "2024-03-18",
+        "fee",
+    )
     assert result.findings[1].startswith("Norland does worst")
-    assert any(sentence.startswith("On 12 March 2024") for sentence in result.findings)
+    for claim in result.claims:
+        for cause in claim.themes if claim.has_shifted else ():
+            assert cause.label == {"worse": "negative", "better": "positive"}[claim.direction]
+            assert cause.share > 0.5 and cause.rows > cause.expected
 
 
-def test_shuffled_dates_raise_no_alarm_and_a_small_burst_does(frame, fast_model, monkeypatch):
-    monkeypatch.setattr(posts, "MAX_BYTES", 150_000)  # so that only some posts are kept
-    calm = frame.assign(created_at=np.random.default_rng(0).permutation(frame.created_at))
+def test_shuffled_dates_raise_no_alarm_and_a_small_burst_does(march, fast_model, monkeypatch):
+    monkeypatch.setattr(finding, "MAX_BYTES", 250_000)  # so that only some posts are searched
+    calm = march.assign(created_at=np.random.default_rng(0).permutation(march.created_at))
     assert senti_tf.summarize(calm, fast_model, themes=True).changes == []
     burst = calm.index[calm.created_at.str.startswith("2024-03-05")][:12]
-    calm.loc[burst, "text"] = ["wifi is down again", "no wifi at all, useless"] * 6
+    calm.loc[burst, "text"] = [f"No wifi on flight {n}, useless" for n in range(12)]
     (change,) = senti_tf.summarize(calm, fast_model, themes=True).changes
-    assert (change.periods, change.themes[0][:2]) == (["2024-03-05"], ("wifi", 12))
+    assert change.periods == ["2024-03-05"] and change.themes[0].rows == 12
 
 
-def changes_in(counts, shares=None, mentions=None, sure=None):
-    counts, days = np.array(counts), list("abcdef")[: len(counts)]
-    shares = counts / counts.sum(1, keepdims=True) if shares is None else np.array(shares)
-    mentions, sure = (np.reshape(m or [], (-1, len(days), 3)).astype(int) for m in (mentions, sure))
-    history, themes = changes.History({}, days, counts, shares, mentions, sure), len(mentions)
-    classes = ["negative", "neutral", "positive"]
-    return changes.find_changes([history], classes, ["refund"] * themes, np.full(themes, 20))
+def test_a_split_names_the_themes_that_appeared_and_fell(march, fast_model):
+    both = pd.concat([march, month(4)])
+    claims = senti_tf.summarize(both, fast_model, split="2024-04-01").claims
+    moves = {claim.theme: claim.direction for claim in claims if claim.kind == "theme_move"}
+    assert (moves["wifi"], moves["fee"], moves["bag"]) == ("appeared", "rose", "fell")
+    assert "delay" not in moves
 
 
-USUAL = [300, 400, 300]
+def test_saved_themes_keep_their_names_and_new_ones_are_told_apart(march, fast_model, tmp_path):
+    path = tmp_path / "themes.txt"
+    first = senti_tf.summarize(march, fast_model, save_themes=path).to_pandas()
+    first = first[first.kind != "other"]
+    pd.testing.assert_frame_equal(
+        senti_tf.summarize(march, fast_model, themes_from=path).to_pandas(), first
+    )
+    with pytest.raises(senti_tf.UserError, match="may hold your edits"):
+        senti_tf.summarize(march, fast_model, save_themes=path)
+
+    path.write_text(
+        "\ufeffMoney: fee\r\n# merged\r\nmoney: refunds\r\nPets: dog, cat\r\n[Ignore]\r\ndelay\r\n",
+        "utf-8",
+    )
+    april = month(4)
+    later = senti_tf.summarize(april, fast_model, themes_from=path, save_themes=path)
+    money = april.text.str.contains(r"\bfee\b|refund").sum()
+    assert later.to_pandas()[["theme", "topic", "n"]].values.tolist() == [
+        ["Money", "fee|refunds", money],
+        ["Pets", "dog|cat", 0],
+    ]
+    new = [row["theme"] for row in later.to_dict()["new_themes"]]
+    assert "wifi" in new and not {"delay", "fee"} & {*new}
+    assert "# merged" in path.read_text("utf-8") and "\nwifi: wifi" in path.read_text("utf-8")
 
 
-def test_one_bad_spell_is_one_change_and_makes_no_other_day_look_good():
-    (change,) = changes_in([USUAL, USUAL, [800, 100, 100], [800, 100, 100], USUAL, USUAL])
-    assert (change.periods, change.share, change.usual_share) == (["c", "d"], 0.8, 0.3)
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"[gripes]\nbag\n", 't.txt:1: unknown heading "\\[gripes\\]"'),
+        (b"bag\nseats:\n", 't.txt:2: "seats:" has no words'),
+        (b"# nothing\n", "names no theme"),
+        ("bag".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_broken_file_of_themes_is_refused(model, saved, content, message):
+    with pytest.raises(senti_tf.UserError, match=message):
+        senti_tf.summarize(["good"], model, themes_from=saved("t.txt", content))
 
 
-def test_a_bad_day_is_no_improvement_on_a_far_worse_one():
-    _, lesser = changes_in([[5000, 0, 0], USUAL, [450, 350, 200], USUAL, USUAL])
-    assert (lesser.periods, lesser.share, lesser.usual_share) == (["c"], 0.45, 0.3)
-
-
-def test_a_change_has_the_corrected_shares_and_is_none_if_they_undo_it():
-    counts, usual = [USUAL, USUAL, [600, 200, 200]], [0.5, 0.25, 0.25]
-    (change,) = changes_in(counts, [usual, usual, [0.8, 0.1, 0.1]])
-    assert (change.share, change.usual_share) == (0.8, 0.5)
-    assert not changes_in(counts, [usual] * 3)
-
-
-def test_complaints_show_among_questions_that_only_lean_negative():
-    mentions = [[30, 5, 0]] * 5 + [[45, 5, 0]]
-    assert not changes_in([USUAL] * 6, None, mentions, mentions)
-    (change,) = changes_in([USUAL] * 6, None, mentions, [[2, 0, 0]] * 5 + [[17, 0, 0]])
-    assert (change.periods, change.themes) == (["f"], [("refund", 50, 35)])
-
-
-@pytest.mark.parametrize(("brands", "group"), [(["Skylark"], {"brand": "Skylark"}), ([], {})])
-def test_a_burst_is_put_down_to_the_group_that_has_it(frame, fast_model, brands, group):
-    day = frame[frame.created_at.str.startswith("2024-03-05")]
-    added = day[day.brand.isin(brands or day.brand)].sample(24, random_state=0)
-    both = pd.concat([frame, added.assign(text=["the wifi is down", "is there wifi?"] * 12)])
-    found = senti_tf.summarize(both, fast_model, themes=True, by="brand").changes
-    assert [change.group for change in found if change.periods == ["2024-03-05"]] == [group]
+def test_complaints_are_found_in_another_language(fast_model):
+    texts = {
+        "negative": "Die Lieferung {} ist noch immer nicht da und das ist nicht gut",
+        "positive": "Der Verkäufer hat mir die {} Schuhe sehr freundlich erklärt",
+        "neutral": "Ich habe die Bestellung mit der Nummer {} am Montag aufgegeben",
+    }
+    rows = [(text.format(n), label) for label, text in texts.items() for n in range(30)]
+    frame = pd.DataFrame(rows, columns=["text", "label"])
+    table = senti_tf.summarize(frame, fast_model, themes=True, label_column="label").to_pandas()
+    words = {word for phrase in words_of(table) for word in phrase.split()}
+    assert "lieferung" in words and not words & {"die", "und", "nicht", "ist"}
 
 
 @pytest.mark.parametrize("texts", [["ok"], ["😀", "😡"], ["это плохо"] * 3, ["so bad", "so bad"]])
@@ -124,7 +154,9 @@ def test_texts_with_no_themes_give_an_empty_table(fast_model, texts, tmp_path):
 def test_themes_need_no_tensorflow_python():
     program = (
         "import sys, senti_tf\n"
-        "found = senti_tf.summarize(['my bag is lost', 'the bag is here'], 'fast', themes=True)\n"
-        "print(*found.to_pandas().topic, 'tensorflow' in sys.modules)"
+        "frames = 'The luggage was awful on day {}', 'We had a lovely time on day {}'\n"
+        "texts = [frame.format(n) for frame in frames for n in range(20)]\n"
+        "found = senti_tf.summarize(texts, 'fast', themes=True).to_pandas()\n"
+        "print('luggage' in found.topic[0], 'tensorflow' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "bag False\n"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from senti_tf.datasets.sources import open_source
 from senti_tf.errors import UserError
+from senti_tf.summaries.answers.origin import Models, Origin, shared_classes
+from senti_tf.summaries.answers.scoring import Scoring
 from senti_tf.summaries.arguments import listed_topics
-from senti_tf.summaries.labelling.joining import join_batches
-from senti_tf.summaries.source import Source
-from senti_tf.tables.in_memory import as_source
-from senti_tf.tables.labels import SENTIMENTS
+from senti_tf.summaries.rows.files import Files, open_files, row_numbers, without_row_numbers
+from senti_tf.tables.cells import as_text
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch
@@ -38,12 +38,12 @@ def sample(
     any_language: bool = False,
     **read_options: Any,
 ) -> pd.DataFrame:
-    """Random rows with all their columns and an empty `label`, for `summarize(labelled=...)`.
+    """Random rows with their `row_number` and an empty `label`, for `summarize(labelled=...)`.
 
-    data: a file, "tfds:NAME/SPLIT", a DataFrame, a dict of columns, or a sequence of texts.
+    data: whatever `summarize` takes. Only rows that it would count are drawn.
     topics: draws from the mentions of these, and adds the `topic` that each label is toward.
-    model: the one that finds those mentions.
-    any_language: also draws mentions in a language that the model has not learnt.
+    model: the one that `summarize` will use.
+    any_language: also draws rows in a language that the model has not learnt.
     """
     drawn, _ = draw(data, rows, seed, topics, model, any_language, ReadOptions(**read_options))
     frame = drawn.joined().to_pandas()
@@ -62,32 +62,57 @@ def draw(
 ) -> tuple[ScoredBatch, list[str]]:
     """The sample, and the classes to choose from.
 
-    Its order is random too, so its first rows are a sample, and a larger one begins with them.
+    Every row draws a ticket, and the lowest win. So the sample's first rows are a sample too, and a
+    larger one begins with them.
     """
     if rows < 1 or seed < 0:
         raise UserError(f"--rows is {rows} and --seed {seed}. Pass at least 1, and at least 0.")
-    table, topics = open_source(as_source(data), options), listed_topics(topics)
-    batches: Iterable[Batch] = table
-    classes, adds_topic = list(SENTIMENTS), False
-    if topics or model is not None:
-        source = Source(table, model, topics, any_language=any_language)
-        answers = source.answers(bool(topics))
-        classes, adds_topic = answers.classes, bool(topics) and "topic" not in table.result_columns
-        if topics:
-            batches = (answered.batch for answered in answers(table, topics))
+    files, models = open_files(data, options), Models(model, any_language)
+    topics = listed_topics(topics)
+    origins = [Origin(table, models, topics, overall=False) for table in files.tables]
+    scoring = Scoring(files, origins, shared_classes(origins))
+    random, tickets, limit = np.random.default_rng(seed), dict[int, float](), 1.0
 
-    random = np.random.default_rng(seed)
-    kept, tickets = None, np.empty(0)
-    for batch in batches:
-        drawn = random.random(len(batch))
-        limit = tickets[-1] if len(tickets) == rows else 1
-        entered = np.flatnonzero((drawn < limit) & np.asarray(batch.texts.is_valid()))
-        tickets = np.r_[tickets, drawn[entered]]
-        best = np.argsort(tickets)[:rows]
-        kept = join_batches([*filter(None, [kept]), batch.take(entered)]).take(best)
-        tickets = tickets[best]
+    def can_win(numbers: np.ndarray) -> np.ndarray:
+        drawn = random.random(len(numbers))
+        tickets.update(zip(numbers[drawn < limit].tolist(), drawn[drawn < limit], strict=True))
+        return drawn < limit
+
+    kept: Batch | None = None
+    for _, scored in scoring.scored(can_win, bool(origins[0].topics)):
+        counts = pc.and_(scored.batch.texts.is_valid(), scored.results["sentiment"].is_valid())
+        kept = join_batches([*filter(None, [kept]), scored.batch.take(np.flatnonzero(counts))])
+        own = np.array([tickets[number] for number in row_numbers(kept).tolist()])
+        kept = kept.take(best := np.argsort(own, kind="stable")[:rows])
+        limit = own[best[-1]] if len(best) == rows else 1
     if not kept:
-        wanted = "mentions a topic" if topics else "has a text"
-        raise UserError(f"{table.name}: no row {wanted}, so there is nothing to draw.")
-    added = {"topic": kept.topics} if adds_topic else {}
-    return ScoredBatch(kept, pa.table(added | {"label": pa.nulls(len(kept), pa.string())})), classes
+        wanted = "mentions a topic" if topics else "has a text that the model answers"
+        raise UserError(f"{files.name}: no row {wanted}, so there is nothing to draw.")
+    added: dict[str, Any] = {"row_number": row_numbers(kept) + 1}
+    added |= {"text": kept.texts} if has_several_text_columns(files) else {}
+    added |= {"topic": kept.topics} if topics and not origins[0].written_topics else {}
+    added["label"] = pa.nulls(len(kept), pa.string())
+    return ScoredBatch(without_row_numbers(kept), pa.table(added)), scoring.classes
+
+
+def has_several_text_columns(files: Files) -> bool:
+    """Then a sample says in a column of its own which text is to be labelled."""
+    return len({name for table in files.tables for name in table.text_columns}) > 1
+
+
+def join_batches(batches: list[Batch]) -> Batch:
+    """Nested columns stay flat, as a spreadsheet needs them."""
+    first, cells = batches[0], [batch.cells for batch in batches]
+    try:
+        joined = pa.concat_tables(cells, promote_options="default")
+    except pa.ArrowTypeError:  # A column has numbers in one file, and strings in another.
+        cells = [pa.table(list(map(as_text, t.columns)), t.column_names) for t in cells]
+        joined = pa.concat_tables(cells, promote_options="default")
+    topics = [batch.topics for batch in batches]
+    return Batch(
+        joined.combine_chunks(),
+        pa.concat_arrays([batch.texts for batch in batches]),
+        None if any(own is None for own in topics) else pa.concat_arrays(topics),
+        [line for batch in batches for line in batch.lines],
+        has_byte_order_mark=first.has_byte_order_mark,
+    )

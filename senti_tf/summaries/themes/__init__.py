@@ -1,1 +1,1 @@
-"""Finds what people talk about, as topics such as `bag|bags|luggage`."""
+"""Finds what people complain about and praise, as topics such as `bag|luggage|bags`."""

@@ -1,175 +1,229 @@
-"""Picks the terms that name themes: the commonest in complaints, and those that stand out."""
+"""Picks the themes. A complaint is a term whose posts are negative more often than their like, and
+which is commoner here than in negative text at large. Praise is found in the same way.
+
+    lift   = (its posts' negative share - that of posts as long) / (1 - that of posts as long)
+    rarity = log(its frequency in the negative posts / its frequency in negative text at large)
+
+The term with the most lift * rarity^2 * negative posts is taken, its posts count for less from then
+on, and so forth.
+"""
 
 from __future__ import annotations
 
-import functools
-import re
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+from scipy import sparse, special
 
-from senti_tf.inference.word_vectors import bundled_vectors
-from senti_tf.summaries.breakdown import Breakdown
-from senti_tf.summaries.letters import letters
-from senti_tf.summaries.places import Series
-from senti_tf.summaries.significance import surprise
-from senti_tf.summaries.themes.merging import merge
+from senti_tf.summaries.answers.table import Answers, Indices
+from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.statistics.g_test import Floats, g_test
+from senti_tf.summaries.themes.at_large import AtLarge
+from senti_tf.summaries.themes.meanings import Meanings
 from senti_tf.summaries.themes.terms import Terms
+from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Theme, kinds
 
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-COMMON_THEMES = 20
-_MOST_OUTSTANDING, _MOST_OF_ONE_PART = 8, 3  # in periods, and again in groups
-_CANDIDATES = 400
-_NOUN_SHARE = 0.12  # of a term's uses that look like a noun's
-_PRAISE, _MISHAP, _DISGUST = 0.5, -0.4, -0.7  # scores of a word by itself
-_HALF_WEIGHT, _SPECIAL = 5, 10  # times as frequent as in tweets at large
-_OUTSTANDING = 4  # a z-score; the test that counts is made later, on all the rows
-_SELDOM_JUDGED, _MOSTLY = 0.05, 0.6
+MAX_BYTES = 10_000_000  # of text that themes are picked from: some 100,000 tweets
+_COMPLAINTS, _OTHER_KINDS, _SOUGHT, _CANDIDATES = 20, 10, 8, 300
+_LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1, 2.5
+_MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this share.
+_FALSE_DISCOVERIES = 0.05
+_SUBJECT = 0.2  # A word in this share of the posts, on both sides, is what the file is about.
+_VERDICT = 4  # tokens
+_COVERED = 0.3  # what a post counts for once a theme has it
+_OFTEN, _REPEATS, _MOSTLY, _WITHIN = 0.1, 0.35, 0.6, 0.85  # shares of a term's posts
+_STANDS_OUT = 3.5  # a z-score; the test that counts is made later, on all the rows
+_MOST_WORDS = 8
 
-Indices = NDArray[np.integer]
-
-
-class Themes(NamedTuple):
-    common: list[str]
-    # For those and the ones that stand out: how many tests a test of each has to be counted as.
-    tests: dict[str, float]
+Family = tuple[int, ...]  # a term and its synonyms
 
 
-def find_themes(rows: Breakdown, period: str, model: Predictor) -> Themes:
-    if not len(rows.posts) or not (terms := Terms(rows.posts["text"])).names:
-        return Themes([], {})
-    cells, negativity = rows.posts["cell"].to_numpy(), rows.posts["negativity"].to_numpy()
-    groups, periods = rows.cells.groups(None), rows.cells.groups(period, 0)
-    judge = _Judge(terms, model, groups.keys, groups.of_cell[cells])
+class ThemeSearch:
+    def __init__(self, answers: Answers, texts: Texts, model: Predictor) -> None:
+        tickets = np.random.default_rng(0).random(len(answers.rows), np.float32)
+        is_read = (answers["label"] >= 0) & ~answers["little_known"]
+        share_picked = len(tickets) / texts.count
+        self._rows = np.flatnonzero(is_read & (tickets * texts.size * share_picked < MAX_BYTES))
+        self._terms = Terms(model.tokenize(texts.take(answers["row"][self._rows])))
+        self._weights, self._sides = answers["weight"][self._rows], answers.side[self._rows]
+        self._posts = self._weights @ self._terms.occurs
+        self._at_large, self._meanings = AtLarge(self._terms), Meanings(model, self._terms)
+        self._may_name = ~self._at_large.is_everyday & ~self._names_its_group(answers)
+        terms = self._terms
+        # [terms, 2]: whether a phrase stands in for its word, as "toilet paper" does for "toilet".
+        self._holds = self._posts[:, None] >= _MOSTLY * self._posts[terms.words]
+        self._holds &= (terms.is_phrase & self._may_name[terms.words].all(1))[:, None]
+        # Among sentences, "Wow, super app" is a verdict and gives no reason.
+        typical = np.average(terms.lengths, weights=terms.lengths + 1e-9) if len(self._rows) else 0
+        self._says_why = terms.lengths > min(_VERDICT, typical / 4)
+        self._kinds = kinds(answers.sides) if self._terms.names else {}
+        self._candidates = {kind: self._leaning(kind) for kind in self._kinds}
+        self._taken = {kind: self._cover(kind) for kind in self._kinds}
 
-    by_weight = np.argsort(-(terms.occurs.T @ negativity), kind="stable")
-    may_name = [
-        terms.names[i]
-        for i in by_weight
-        if terms.noun_share[i] >= _NOUN_SHARE or terms.names[i].endswith("ed")
-    ]
-    nouns = judge.subjects(may_name[:_CANDIDATES], strictly=True)
-    outstanding = [
-        name
-        # A burst may be too few posts to show that its subject is a noun.
-        for parts, strictly in [(periods, False), (groups, True)]
-        for name in _outstanding(terms, parts.of_cell[cells], negativity > 0.5, judge, strictly)
-    ]
-    families = merge([*dict.fromkeys(nouns + outstanding)], terms, bundled_vectors())
+    def largest(self) -> list[Theme]:
+        return [self._theme(family, kind) for kind, own in self._taken.items() for family in own]
 
-    def weight(family: list[str]) -> float:
-        """Verbs such as "ordered" add nothing. Nouns add less if common anywhere, or not judged."""
-        forms = [name for name in family if name in nouns]
-        special = judge.specialness(family[0])
-        judged = terms.judged_share[terms.index[family[0]]] + _SELDOM_JUDGED
-        return negativity[terms.rows(forms)].sum() * judged * special / (special + _HALF_WEIGHT)
-
-    families.sort(key=weight, reverse=True)
-    common = [family for family in families[:COMMON_THEMES] if weight(family)]
-    tests = {"|".join(family): float(len(common)) for family in common}
-    # Any term could have stood out. Counting the one of rank r as r * (1 + ln n) tests allows
-    # for all n of them, and goes easiest on frequent nouns.
-    order = np.lexsort([-terms.row_counts, terms.noun_share < _NOUN_SHARE])
-    costs = (1 + order.argsort()) * (1 + np.log(len(order)))
-    for family in families[len(common) :]:
-        if not {*family}.isdisjoint(outstanding):
-            tests["|".join(family)] = min(costs[terms.index[name]] for name in family)
-    return Themes([*map("|".join, common)], tests)
-
-
-class _Judge:
-    """Tells subjects from opinions, from parts of a phrase, and from the names of the groups."""
-
-    def __init__(
-        self, terms: Terms, model: Predictor, groups: list[Series], of_row: Indices
-    ) -> None:
-        self._terms, self._model, self._groups, self._group_of_row = terms, model, groups, of_row
-
-    def subjects(self, names: list[str], strictly: bool) -> list[str]:
-        """Unless `strictly`, any word with no feeling of its own will do for a noun."""
-        scores = self._model.predict(names).scores if names else None
-        kept = [
-            name
-            for name, score in zip(
-                names, [0] * len(names) if scores is None else scores, strict=True
+    def sought(self, answers: Answers, period: str | None) -> list[Theme]:
+        """Further themes that stand out in a group or on one side of a split, or in a period."""
+        taken = [family for families in self._taken.values() for family in families]
+        families = {f[0]: (f, kind) for kind, own in self._candidates.items() for f in own}
+        leaning = np.isin(np.arange(len(self._posts)), list(families))
+        words = self._may_name & (~self._terms.is_phrase | self._holds.any(1))
+        found = self._standing_out(answers.stratum, 0 * answers.stratum, leaning, taken)
+        if "split" in answers.rows:
+            found += self._standing_out(
+                answers.rows["split"].cat.codes, answers.stratum, leaning, taken
             )
-            if self._names_a_subject(name, score, strictly) and not self._names_its_group(name)
+        if period:
+            found += self._standing_out(
+                answers.periods(period).codes, answers.stratum, words, taken
+            )
+        # Any term might have been picked. Counting the one of rank r as r * (1 + ln n) tests allows
+        # for all n of them, and goes easiest on the frequent ones.
+        order = np.lexsort([-self._posts, ~words, ~leaning])
+        tests = (1 + order.argsort()) * (1 + np.log(max(len(order), 1)))
+        return [
+            self._theme(*families.get(term, ((term,), OTHER)))._replace(
+                role="sought", tests=tests[term]
+            )
+            for term in dict.fromkeys(found)
         ]
-        # "Exchange rate" takes the place of "rate", but "card payment" not that of "payment".
-        replaced = {name: self._words_mostly_in(name) for name in kept if " " in name}
-        gone = {word for words in replaced.values() for word in words}
-        return [name for name in kept if replaced.get(name, name not in gone)]
 
-    def is_noun(self, name: str) -> bool:
-        return self._terms.noun_share[self._terms.index[name]] >= _NOUN_SHARE
+    def _leaning(self, kind: str) -> dict[Family, tuple[float, float]]:
+        """The families of terms that could be themes, each with its lift and its rarity."""
+        terms, weights = self._terms, self._weights * self._says_why
+        label = "positive" if kind == PRAISE else "negative"
+        on_side = weights * (self._sides == self._kinds[kind])
+        posts, hits = weights @ terms.occurs + 1e-9, on_side @ terms.occurs
+        # Long reviews complain more than short ones, which would give every word in them a lift.
+        fifth = np.searchsorted(np.quantile(terms.lengths, [0.2, 0.4, 0.6, 0.8]), terms.lengths)
+        usual = np.bincount(fifth, on_side) / np.maximum(np.bincount(fifth, weights), 1e-9)
+        usual = np.clip(usual, min(on_side.sum() / weights.sum(), _MOST_USUAL), _MOST_USUAL)
+        expected = weights * usual[fifth] @ terms.occurs
+        lift, rarity = (
+            (hits - expected) / (posts - expected + 1),
+            self._at_large.rarity(on_side, label),
+        )
+        elsewhere = (posts - hits + 1) / ((weights - on_side).sum() + 1)
+        is_subject = (posts > _SUBJECT * weights.sum()) & (hits < 2 * elsewhere * on_side.sum())
+        is_fit = self._may_name & ~is_subject & (rarity > _LEAST_RARITY) & (hits >= 3)
+        # "Not working" leans further than both its words, and its everyday word leans in any text.
+        says_more = (lift >= lift[terms.words].max(1) + _LEAST_LIFT) & self._may_name[
+            terms.words
+        ].any(1)
+        says_more &= (self._may_name | self._at_large.leans(label))[terms.words].all(1)
+        is_fit &= ~terms.is_phrase | self._holds.any(1) | says_more
+        chance = special.betainc(hits, posts - hits + 1, np.minimum(expected / posts, 0.5))
+        found = np.flatnonzero(_discoveries(chance, is_fit) & (lift > _LEAST_LIFT))
+        largest = self._subjects(found[np.argsort(-hits[found], kind="stable")][:_CANDIDATES])
+        return {
+            family: (lift[family[0]], rarity[family[0]])
+            for family in self._meanings.families(largest)
+        }
 
-    def specialness(self, name: str) -> float:
-        frequency = self._terms.row_count(name) / self._terms.word_count
-        return frequency / bundled_vectors().usual_frequency(name)
+    def _subjects(self, found: Indices) -> Indices:
+        """Without opinions, and without the words that one of its phrases stands in for."""
+        words = self._terms.words[found]
+        is_opinion = self._meanings.are_opinions(words.ravel()).reshape(-1, 2).any(1)
+        return found[~is_opinion & ~np.isin(found, words[self._holds[found] & ~np.c_[is_opinion]])]
 
-    def _names_a_subject(self, name: str, score: float, strictly: bool) -> bool:
-        if self.is_noun(name):
-            return score < _PRAISE
-        if " " in name:
-            return False
-        if name.endswith("ed") and _DISGUST < score < _MISHAP:  # "cancelled", "declined"
-            return self.specialness(name) >= _SPECIAL
-        return not strictly and _MISHAP < score < _PRAISE
+    def _cover(self, kind: str) -> list[Family]:
+        figures, taken = self._candidates[kind], list[Family]()
+        most = _COMPLAINTS if kind == COMPLAINT else _OTHER_KINDS
+        merits = {f: lift * min(rarity, _MOST_RARITY) ** 2 for f, (lift, rarity) in figures.items()}
+        is_on_side = self._sides == self._kinds[kind]
+        posts = {family: self._terms.posts(list(family)) for family in merits}
+        posts, worth = {f: own[is_on_side[own]] for f, own in posts.items()}, self._weights.copy()
+        while merits and len(taken) < 2 * most:
+            best = max(merits, key=lambda family: merits[family] * worth[posts[family]].sum())
+            del merits[best]
+            if all(np.isin(posts[best], posts[other]).mean() < _WITHIN for other in taken):
+                taken.append(best)
+                worth[posts[best]] = _COVERED * self._weights[posts[best]]
+        # "Fix" adds nothing to "bug" and "crash", but "delete" does to the vaguer "account".
+        for family in sorted(taken, key=lambda family: figures[family][0]):
+            is_told = np.zeros(len(worth), bool)
+            for other in taken[:most]:
+                if figures[other][0] > figures[family][0] and len(posts[other]) > _MOSTLY * len(
+                    posts[family]
+                ):
+                    is_told[posts[other]] = True
+            by_chance = np.average(is_told, weights=self._terms.lengths * is_on_side)
+            is_repeat = is_told[posts[family]].mean() > by_chance + _REPEATS * (1 - by_chance)
+            if is_repeat and not self._holds[family[0]].any():
+                taken.remove(family)
+        return taken[:most]
 
-    def _words_mostly_in(self, phrase: str) -> list[str]:
-        count = self._terms.row_count
-        return [word for word in phrase.split() if count(phrase) >= _MOSTLY * count(word)]
+    def _standing_out(
+        self, parts: Indices, strata: Indices, is_allowed: np.ndarray, taken: list[Family]
+    ) -> list[int]:
+        """The terms most in excess in one of `parts`, apart from those that a theme explains."""
+        parts, strata = np.asarray(parts)[self._rows], strata[self._rows]
+        allowed, posts = np.flatnonzero(is_allowed), np.arange(len(parts))
+        if not len(allowed) or len(np.unique(parts)) < 2:
+            return []
+        in_part, in_stratum = (
+            sparse.csr_array((self._weights, (x, posts))) for x in (parts, strata)
+        )
+        occurs = self._terms.occurs[:, allowed]
+        hits = (in_part @ occurs).tocoo()
+        part, term, count = (values[hits.data >= 4] for values in (hits.row, hits.col, hits.data))
+        sizes = (in_part @ in_stratum.sign().T).toarray()
+        rates = (in_stratum @ occurs).toarray().T / np.maximum(sizes.sum(0), 1e-9)
+        expected = (sizes[part] * rates[term]).sum(1)
+        z = g_test(count, sizes.sum(1)[part], self._posts[allowed[term]], sizes.sum(), expected)
+        best = np.argsort(-z)[: min(_CANDIDATES, np.sum(z >= _STANDS_OUT))]
+        best = best[np.isin(allowed[term[best]], self._subjects(allowed[term[best]]))]
+        found, is_known = list[int](), np.zeros(len(parts), bool)
+        known = {word for family in taken for word in self._terms.words[list(family)].ravel()}
+        for candidate, at in zip(allowed[term[best]].tolist(), part[best], strict=True):
+            own = self._terms.posts([candidate])
+            own = own[parts[own] == at]
+            if candidate not in known and is_known[own].mean() < _MOSTLY and len(found) < _SOUGHT:
+                found.append(candidate)
+                known.add(candidate)
+                is_known[own] = True
+            elif candidate in known:
+                is_known[own] = True
+        return found
 
-    def _names_its_group(self, name: str) -> bool:
-        """Whether a good part of its texts are in groups that are called by it."""
-        groups, counts = np.unique(self._group_of_row[self._terms.rows([name])], return_counts=True)
-        forms = {letters(form.encode()) for form in (name, name.removesuffix("s"), *name.split())}
-        is_named = [not forms.isdisjoint(_name_forms(self._groups[group])) for group in groups]
-        return counts[is_named].sum() > counts.sum() / 3
+    def _names_its_group(self, answers: Answers) -> np.ndarray:
+        """A brand's name is no complaint about that brand."""
+        named = np.zeros(len(self._posts), bool)
+        words = np.array([name.lstrip("#").replace(" ", "") for name in self._terms.names], object)
+        for number, group in enumerate(answers.largest_groups):
+            inside = self._weights * (answers.group[self._rows] == number) @ self._terms.occurs
+            mostly = np.flatnonzero(2 * inside > self._posts)
+            name = "".join(filter(str.isalnum, "".join(group.values()).casefold()))
+            named[[term for term in mostly if words[term] in name]] = True
+        return named | named[self._terms.words].any(1)
+
+    def _theme(self, family: Family, kind: str) -> Theme:
+        """With the usual spellings of its terms, and the phrases that they often stand in."""
+        terms = self._terms
+        holding = terms.is_phrase & np.isin(terms.words, family).any(1)
+        holding &= self._may_name[terms.words].all(1) & (
+            self._posts >= _OFTEN * self._posts[family[0]]
+        )
+        usual = terms.usual_spellings(list(family)).sort_values(
+            "size", ascending=False, kind="stable"
+        )
+        phrases = sorted(np.flatnonzero(holding), key=lambda term: -self._posts[term])[:2]
+        words = [
+            *(terms.names[t] for t in family),
+            *usual["spelling"],
+            *(terms.names[t] for t in phrases),
+        ]
+        return Theme(words[0], tuple(dict.fromkeys(words))[:_MOST_WORDS], kind)
 
 
-@functools.lru_cache(maxsize=4096)
-def _name_forms(group: Series) -> set[bytes]:
-    """Of "US Airways" and of "@USAirways": us, airways and usairways."""
-    words = [word for value in group for word in re.split(r"[\W_]+|(?=[A-Z][a-z])", value[:100])]
-    return {letters(form.encode()) for form in (*group, *words)} - {b""}
-
-
-def _outstanding(
-    terms: Terms,
-    part_of_row: Indices,
-    is_negative: NDArray[np.bool_],
-    judge: _Judge,
-    strictly: bool,
-) -> list[str]:
-    """The subjects that are most in excess in one part of the rows: a period, or a group."""
-    found = sorted(_excesses(terms, part_of_row, is_negative), reverse=True)
-    subjects = set(judge.subjects([*dict.fromkeys(name for _, name, _ in found)], strictly))
-    chosen: dict[int, list[str]] = {}
-    for _, name, part in sorted(found, key=lambda excess: not judge.is_noun(excess[1])):
-        others = chosen.setdefault(part, [])
-        if name in subjects and name not in others and len(others) < _MOST_OF_ONE_PART:
-            rows = terms.rows([name])
-            is_explained = np.isin(rows[part_of_row[rows] == part], terms.rows(others)).mean()
-            if judge.is_noun(name) or is_explained < _MOSTLY:
-                others.append(name)
-    return [*dict.fromkeys(n for _, n, part in found if n in chosen[part])][:_MOST_OUTSTANDING]
-
-
-def _excesses(
-    terms: Terms, part_of_row: Indices, is_negative: NDArray[np.bool_]
-) -> Iterator[tuple[float, str, int]]:
-    """A z-score, a term and a part, counting all the term's rows and then its negative ones."""
-    sizes, rows = np.bincount(part_of_row), np.arange(len(part_of_row))
-    for counted in (np.ones(len(rows), int), is_negative.astype(int)):
-        counts = (sparse.csr_array((counted, (part_of_row, rows))) @ terms.occurs).tocoo()
-        enough = counts.data >= 4
-        parts, columns, hits = counts.row[enough], counts.col[enough], counts.data[enough]
-        z = surprise(hits, sizes[parts], counts.sum(0)[columns], len(rows))
-        for best in np.argsort(-z)[: min(_CANDIDATES, np.sum(z >= _OUTSTANDING))]:
-            yield float(z[best]), terms.names[columns[best]], int(parts[best])
+def _discoveries(p_values: Floats, is_tested: np.ndarray) -> np.ndarray:
+    """Benjamini and Hochberg's procedure."""
+    rising = np.sort(p_values[is_tested])
+    passing = rising[
+        rising <= _FALSE_DISCOVERIES * np.arange(1, len(rising) + 1) / max(len(rising), 1)
+    ]
+    return is_tested & (p_values <= passing.max(initial=-1))

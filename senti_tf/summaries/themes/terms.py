@@ -1,103 +1,111 @@
-"""The words and two-word phrases of some texts, where they occur, and which of them are nouns."""
+"""The words and two-word phrases of some posts, and where they occur."""
 
-import re
-from collections.abc import Collection
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from scipy import sparse
 
-from senti_tf.summaries.themes import common_words
+if TYPE_CHECKING:
+    from senti_tf.inference.tokens import Tokens
 
-_TOKEN = re.compile(r"(?:https?://|www\.)\S+|[@&]#?\w+|\w+(?:['’-]\w+)*|[^\w\s#]")
-_WORD = re.compile(r"[^\W\d_][^\W_]+(?:-[^\W_]+)*")
-_LONGEST_WORD = 30
-_LEAST_ROWS = 2
-_PLACE_SHARE, _LISTED_SHARE = 0.4, 0.005
+# Which of the model's tokens may name a theme: no number, handle or punctuation.
+_WORD = r"^#?\pL[\pL\pM\pN-]{0,29}$"
+_LINK, _CLITIC = "^url$", "^n['’]t$"  # The "ca" of "ca n't" is no word.
+_BY_CHANCE, _RAREST_FORM = 0.01, 0.02
 
 
 class Terms:
-    def __init__(self, texts: pa.Array) -> None:
-        words, ids, rows = _tokenize(texts)
+    """A term is a stem, or two in a row. Its spellings are the forms that the posts have of it."""
 
-        def among(chosen: Collection[str]) -> NDArray[np.bool_]:
-            return np.array([word in chosen for word in words], bool)
-
-        is_word = np.array([_is_content(word) for word in words], bool)
-        is_filler = among({word + s for word in common_words.FILLER for s in ("", "s")})
-        may_name = (is_word & ~is_filler)[ids]
-        # "For helping" is a verb, so such a word needs a determiner.
-        is_gerund = among({word for word in words if word.endswith("ing")})[ids]
-        opens_phrase = np.roll(among(common_words.DETERMINERS | common_words.ADJECTIVES)[ids], 1)
-        opens_phrase |= np.roll(among(common_words.PREPOSITIONS)[ids], 1) & ~is_gerund
-        is_verb = np.roll(among(common_words.OBJECTS)[ids], -1)
-        ends_phrase = ~is_verb & np.roll(is_verb | ~is_word[ids], -1)
-        is_break = np.array([not word[0].isalnum() for word in words], bool)
-        opens_clause = np.roll((is_break | among(common_words.CONJUNCTIONS))[ids], 1)
-        precedes_verb = np.roll(among(common_words.AUXILIARIES)[ids], -1)
-
-        singles = np.flatnonzero(may_name)
-        pairs = np.flatnonzero(may_name & np.roll(may_name, -1))
-        first, last = np.r_[singles, pairs], np.r_[singles, pairs + 1]
-        codes = np.r_[ids[singles], (ids[pairs] + 1) * len(words) + ids[pairs + 1]]
-        encoded = pa.array(codes).dictionary_encode()
-        term, codes = encoded.indices.to_numpy(), encoded.dictionary.to_numpy()
-        found = sparse.csc_array(
-            (np.ones(len(term), bool), (rows[first], term)), (len(texts), len(codes))
+    def __init__(self, tokens: Tokens, least_posts: int = 3) -> None:
+        words = pc.utf8_lower(tokens.words.flatten()).dictionary_encode()
+        stems = tokens.stems.flatten().dictionary_encode().indices.to_numpy().astype(int)
+        word, post = words.indices.to_numpy(), pc.list_parent_indices(tokens.words).to_numpy()
+        is_word, is_link, is_clitic = (
+            np.asarray(pc.match_substring_regex(words.dictionary, pattern))[word]
+            for pattern in (_WORD, _LINK, _CLITIC)
         )
-        kept = np.flatnonzero(np.diff(found.indptr) >= _LEAST_ROWS)
+        is_word &= ~is_link & ~np.roll(is_clitic, -1)
+        singles = np.flatnonzero(is_word)
+        pairs = np.flatnonzero(is_word[:-1] & is_word[1:] & (post[:-1] == post[1:]))
+        first, last = np.r_[singles, pairs], np.r_[singles, pairs + 1]
 
-        self.names = [
-            f"{words[before - 1]} {words[word]}" if before else words[word]
-            for before, word in zip(*np.divmod(codes[kept], len(words)), strict=True)
+        def numbered(ids: np.ndarray) -> np.ndarray:
+            return pd.factorize(np.r_[ids[singles], (ids[pairs] + 1) * len(ids) + ids[pairs + 1]])[
+                0
+            ]
+
+        term, spelling = numbered(stems), numbered(word.astype(int))
+        shape = len(tokens.words), term.max(initial=-1) + 1
+        counts = sparse.csc_array((np.ones(len(term), np.float32), (post[first], term)), shape)
+        kept = np.flatnonzero(np.diff(counts.indptr) >= least_posts)
+        index = np.full(shape[1], -1)
+        index[kept] = np.arange(len(kept))
+        term = index[term]
+        self.counts = counts[:, kept]  # [posts, terms]
+        self.occurs = self.counts.sign()
+        self.lengths = np.diff(tokens.words.offsets)
+        self.languages = pd.Categorical([language or "en" for language in tokens.language])
+
+        uses = pd.DataFrame({"term": term, "spelling": spelling, "at": np.arange(len(term))})
+        found = uses[term >= 0].groupby(["term", "spelling"])["at"].agg(["size", "first"])
+        found = found.reset_index().sort_values(["term", "size"], ascending=[True, False])
+        at = found["first"].to_numpy()
+        ends = [words.dictionary.take(word[end[at]]) for end in (first, last)]
+        written = pc.if_else(at < len(singles), ends[0], pc.binary_join_element_wise(*ends, " "))
+        # By term, the commonest first.
+        self.spellings = found[["term", "size"]].assign(spelling=written.to_pandas().array)
+        is_first = ~found["term"].duplicated().to_numpy()
+        self.names: list[str] = written.filter(pa.array(is_first, pa.bool_())).to_pylist()
+        # [terms, 2]: a phrase's two words, or a word twice.
+        self.words = term[np.searchsorted(singles, np.c_[first[at], last[at]][is_first])]
+        self.is_phrase = at[is_first] >= len(singles)
+
+        of_token = np.full(len(word), -1)
+        of_token[singles] = term[: len(singles)]
+        self._term_of_token, self._stems, self._post = of_token, stems, post
+        self._parts_clauses = np.asarray(tokens.parts_clauses.flatten())
+
+    def posts(self, terms: list[int]) -> np.ndarray:
+        """Those that have any of `terms`."""
+        starts, found = self.occurs.indptr, self.occurs.indices
+        return np.unique(np.concatenate([found[starts[t] : starts[t + 1]] for t in terms]))
+
+    def usual_spellings(self, terms: list[int]) -> pd.DataFrame:
+        own = self.spellings[self.spellings["term"].isin(terms)]
+        return own[own["size"] >= _RAREST_FORM * own.groupby("term")["size"].transform("sum")]
+
+    def language(self, term: int) -> str:
+        return self.languages.categories[
+            np.bincount(self.languages.codes[self.posts([term])]).argmax()
         ]
-        self.index = {name: i for i, name in enumerate(self.names)}
-        self.occurs = found[:, kept]  # bool [texts, terms]
-        self.row_counts, self.word_count = np.diff(self.occurs.indptr), len(ids)
-        is_noun = opens_phrase[first] & ends_phrase[last]
-        is_noun |= opens_clause[first] & precedes_verb[last]
-        # The share of a term's uses that stand where only a noun can, less for a rare term.
-        uses = np.bincount(term) + 2
-        self.noun_share = (np.bincount(term, is_noun) / uses)[kept]
-        is_judged = np.roll(among(common_words.ADJECTIVES)[ids], 1)[first]
-        is_judged |= np.roll(among(common_words.LINKING_VERBS)[ids], -1)[last]
-        self.judged_share = (np.bincount(term, is_judged) / uses)[kept]
-        is_going = np.roll(among(common_words.BEFORE_PLACES)[ids], 1)[first]
-        self.noun_share[(np.bincount(term, is_going) / uses)[kept] > _PLACE_SHARE] = 0
-        self._words = {word: i for i, word in enumerate(words)}
-        joins = np.flatnonzero(among({"and", "or", ",", "/", "&"})[ids[:-1]])
-        self._listed = ids[joins - 1], ids[joins + 1]
 
-    def row_count(self, name: str) -> int:
-        return int(self.row_counts[self.index[name]])
+    def likeness_in_use(self, words: np.ndarray) -> np.ndarray:
+        """[words, words]: the cosine of how often each stem stands before them, and after them."""
+        at, word = self._places(words)
+        beside = np.r_[2 * self._stems[at - 1], 2 * self._stems[(at + 1) % len(self._stems)] + 1]
+        shape = len(words), beside.max(initial=0) + 1
+        counts = sparse.csr_array((np.ones(len(beside)), (np.r_[word, word], beside)), shape)
+        products = (counts @ counts.T).toarray()
+        return products / np.sqrt(np.outer(products.diagonal(), products.diagonal()) + 1e-9)
 
-    def rows(self, names: Collection[str]) -> NDArray[np.integer]:
-        """The texts that have any of these terms."""
-        return np.unique(self.occurs[:, [self.index[name] for name in names]].indices)
+    def are_listed_together(self, words: np.ndarray) -> np.ndarray:
+        """[words, words], as in "lunch and dinner". In a large file, any two meet now and then."""
+        at, word = self._places(words)
+        pairs = np.flatnonzero((np.diff(at) == 2) & (np.diff(self._post[at]) == 0))
+        pairs = pairs[self._parts_clauses[at[pairs] + 1]]
+        meetings, uses = np.zeros((len(words),) * 2), np.bincount(word, minlength=len(words))
+        np.add.at(meetings, (word[pairs], word[pairs + 1]), 1)
+        return meetings + meetings.T > _BY_CHANCE * np.minimum.outer(uses, uses)
 
-    def are_listed_together(self, some: Collection[str], others: Collection[str]) -> bool:
-        """As in "lunch and dinner", which shows that two words are not the same thing."""
-        a, b = ([self._words.get(word, -1) for word in words] for words in (some, others))
-        left, right = self._listed
-        is_pair = np.isin(left, a) & np.isin(right, b) | np.isin(left, b) & np.isin(right, a)
-        # In a large file, any two words meet now and then.
-        return is_pair.sum() > _LISTED_SHARE * min(len(self.rows(some)), len(self.rows(others)))
-
-
-def _is_content(word: str) -> bool:
-    is_word = len(word) <= _LONGEST_WORD and _WORD.fullmatch(word) is not None
-    return is_word and word not in common_words.GRAMMAR
-
-
-def _tokenize(texts: pa.Array) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
-    """The distinct tokens, and each token's index and row. A full stop ends every text."""
-    chunks = pc.utf8_split_whitespace(pc.binary_join_element_wise(pc.utf8_lower(texts), ".", " "))
-    # Most of what lies between spaces repeats, so the slow pattern sees each only once.
-    distinct = chunks.flatten().dictionary_encode()
-    split = pa.array(map(_TOKEN.findall, distinct.dictionary.to_pylist()), pa.list_(pa.string()))
-    words = split.flatten().dictionary_encode()
-    tokens = pa.ListArray.from_arrays(split.offsets, words.indices).take(distinct.indices)
-    rows = pc.list_parent_indices(chunks).take(pc.list_parent_indices(tokens))
-    return words.dictionary.to_pylist(), tokens.flatten().to_numpy().astype(int), rows.to_numpy()
+    def _places(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens that are among `words`, and which of them each is."""
+        which = np.full(len(self.names) + 1, -1, np.int32)
+        which[words] = np.arange(len(words))
+        at = np.flatnonzero(which[self._term_of_token] >= 0)
+        return at, which[self._term_of_token[at]]

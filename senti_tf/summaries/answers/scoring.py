@@ -1,0 +1,112 @@
+"""The second pass over the files, which answers the picked rows."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from senti_tf.inference.result import LITTLE_KNOWN
+from senti_tf.summaries.answers.model_error import Margin
+from senti_tf.summaries.answers.origin import Origin
+from senti_tf.summaries.answers.table import Answers, Indices
+from senti_tf.summaries.rows.files import Files, row_numbers
+from senti_tf.summaries.rows.reading import Rows
+from senti_tf.summaries.rows.values import in_order
+from senti_tf.tables.results import added_names
+from senti_tf.tables.scored import ScoredBatch
+from senti_tf.tables.table import Batch, Table
+
+OTHER_LANGUAGE, NO_LABEL, NO_MENTION = "in another language", "no label", "no mention of a topic"
+
+
+class Scoring:
+    def __init__(self, files: Files, origins: Sequence[Origin], classes: list[str]) -> None:
+        self.files, self.classes, self.first = files, classes, origins[0]
+        self.origins = {origin.table: origin for origin in origins}
+        self.without_mention = Counter[str]()  # by reason, the rows that count toward no topic
+
+    def scored(
+        self, is_wanted: Callable[[Indices], NDArray[np.bool_]], toward_topics: bool
+    ) -> Iterator[tuple[Origin, ScoredBatch]]:
+        """`is_wanted` is asked about each batch's row numbers."""
+
+        def wanted(table: Table, batch: Batch) -> Batch:
+            if not (is_kept := is_wanted(row_numbers(batch))).all():
+                batch = batch.take(np.flatnonzero(is_kept))
+            if not (toward_topics and len(batch)):
+                return batch
+            mentions = self.origins[table].mentions(batch)
+            unmentioned = len(batch) - batch.texts.null_count - len({*row_numbers(mentions)})
+            self.without_mention += batch.left_out() + Counter({NO_MENTION: unmentioned})
+            return mentions
+
+        for table, own in itertools.groupby(self.files.batches(), lambda pair: pair[0]):
+            origin = self.origins[table]
+            for scored in origin.answer(filter(None, itertools.starmap(wanted, own)), self.classes):
+                yield origin, scored
+
+    def frame(self, is_wanted: NDArray[np.bool_], toward_topics: bool) -> pd.DataFrame:
+        """The columns of `Answers.rows` that come from the answers themselves."""
+        first, parts = self.first, []
+        bar = tqdm(total=len(is_wanted), unit=" rows", unit_scale=True, disable=None, leave=False)
+        with bar:
+            for origin, scored in self.scored(is_wanted.__getitem__, toward_topics):
+                parts.append(self._part(origin, scored))
+                bar.update(row_numbers(scored.batch)[-1] + 1 - bar.n)
+        nothing = ScoredBatch(first.table.empty_batch(), pa.table({}))
+        return pa.concat_tables(parts or [self._part(first, nothing)]).to_pandas(split_blocks=True)
+
+    def _part(self, origin: Origin, scored: ScoredBatch) -> pa.Table:
+        batch = scored.batch
+
+        def result(name: str, otherwise: str | bool | np.float32) -> pa.Array:
+            if name not in scored.results.column_names:
+                return pa.repeat(otherwise, len(batch))
+            return scored.results[name].combine_chunks().fill_null(otherwise)
+
+        labels = np.asarray(
+            pc.index_in(result("sentiment", ""), pa.array(self.classes)).fill_null(-1)
+        )
+        is_counted = (labels >= 0) & np.asarray(batch.texts.is_valid())
+        is_unlearnt = np.asarray(result("other_language", False))
+        languages = result("language", "")
+        is_english = np.asarray(pc.is_in(languages, pa.array(["", "en"])))
+        margins = Margin().margin, origin.error.english.margin, origin.error.other_languages.margin
+        unanswered = pc.if_else(is_counted, None, pc.if_else(is_unlearnt, OTHER_LANGUAGE, NO_LABEL))
+        columns = {
+            "row": row_numbers(batch) if len(batch) else np.zeros(0, np.int32),
+            "label": np.where(is_counted, labels, -1).astype(np.int16),
+            "reason": pc.coalesce(batch.reasons or unanswered, unanswered).dictionary_encode(),
+            **{
+                f"p_{name}": is_counted * result(f"p_{name}", np.float32(0))
+                for name in self.classes
+            },
+            "margin": np.select([is_unlearnt, is_english], margins[:2], margins[2]).astype("f"),
+            "little_known": is_counted & np.less(result("known", np.float32(1)), LITTLE_KNOWN),
+            "truncated": is_counted & result("truncated", False),
+            "language": languages.dictionary_encode(),
+            "topic": (batch.topics or pa.repeat("", len(batch))).dictionary_encode(),
+        }
+        return pa.table(columns)
+
+    def answers(self, rows: Rows, by_topic: bool) -> Answers:
+        """The rows and their answers, side by side."""
+        first = self.first
+        frame = self.frame(rows.is_picked, bool(first.topics))
+        numbers, topics = frame["row"].to_numpy(), frame.pop("topic").array
+        groups = rows.groups.take(numbers).reset_index(drop=True)
+        if by_topic:
+            (name,) = added_names(["topic"], groups.columns)
+            groups.insert(0, name, in_order(name, topics.categories.tolist()).take(topics.codes))
+        for name, cells in {"time": rows.times, "split": rows.split}.items():
+            if cells is not None:
+                frame[name] = cells.take(numbers)
+        if "time" in frame:
+            frame["time"] = frame["time"].cat.remove_unused_categories()
+        return Answers(self.classes, frame, groups, first.labels is not None, bool(first.topics))
