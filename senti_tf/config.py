@@ -10,7 +10,7 @@ from typing import Any
 
 from senti_tf.errors import UserError
 
-MEMBER_NAMES = ["cnn", "lstm", "gru", "bayes"]  # `models.register_member` adds to these
+MEMBER_NAMES = ["cnn", "lstm", "gru", "bayes", "ngrams"]  # `models.register_member` adds to these
 OPTIMIZERS = ("adadelta", "rmsprop", "adam")
 _METRICS = ("auto", "f1_pn", "recall", "macro_f1", "accuracy")
 _REGISTER_FIRST = " To train, fine-tune or `load_keras` a member of your own, first call `senti_tf.models.register_member` in the same program."
@@ -91,7 +91,7 @@ class Config:
     epoch_size: int = _field(1_000, "gold", "Rows in a gold epoch; 0 for all.")
     warm_rate_scale: float = _field(1.0, "gold", "Scales the learning rate on gold labels after pretraining or --init_from.")
     replay: float = _field(0.0, "gold", "Teacher-labelled rows mixed in for each gold row.")
-    rehearsal: float = _field(3.0, "tuning", "With --init_from, how firmly the model is held to its old answers on other texts; 0 lets it forget.", high=100)
+    rehearsal: float = _field(3.0, "tuning", "With --init_from, how firmly the model is held to its old answers on other texts; 0 lets it forget. Unrelated classes have no old answers.", high=100)
 
     vote_objective: str = _field("accuracy", "vote", "accuracy is the paper's search; tempered calibrates each member, then keeps the weights near equal; log_loss fits weights and calibration together.", choices=("accuracy", "tempered", "log_loss"))
     vote_iterations: int = _field(1_000, "vote", "Basin-hopping iterations.")

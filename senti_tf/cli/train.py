@@ -18,7 +18,7 @@ from senti_tf.cli.flags import define_read_flags, read_options
 from senti_tf.cli.terminal import printable
 from senti_tf.config import Config
 from senti_tf.errors import UserError
-from senti_tf.export.model_card import change_rows, score_rows
+from senti_tf.export.model_card import baseline_note, change_rows, score_rows
 from senti_tf.inference.manifest import find_model
 from senti_tf.presets import PRESETS
 from senti_tf.reports.text_table import TextTable
@@ -94,7 +94,7 @@ def read_request(flags: absl_flags.FlagValues, arguments: list[str]) -> tuple[Re
 def print_scores(metrics: Mapping[str, Any], model_dir: Path) -> None:
     tables = filter(None, [score_rows(metrics), change_rows(metrics)])
     print(*(aligned(TextTable(header, rows)) for header, *rows in tables), sep="\n\n")
-    print(printable(f"Model: {model_dir}"))
+    print(*baseline_note(metrics), printable(f"Model: {model_dir}"), sep="\n")
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:

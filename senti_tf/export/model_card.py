@@ -9,13 +9,23 @@ FILE_NAME = "model_card.md"
 _METRICS = ("accuracy", "recall", "macro_f1", "f1_pn")
 
 
+def _compared(metrics: Mapping[str, Any]) -> tuple[str, str]:
+    return ("baseline", "this model") if "baseline" in metrics else ("before", "after")
+
+
+def baseline_note(metrics: Mapping[str, Any]) -> list[str]:
+    note = "The baseline is character TF-IDF with a linear SVM, trained on the same labelled rows."
+    return [note] if "baseline" in metrics else []
+
+
 def score_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
-    """A header, then a row for the starting model, if any, and for each split."""
+    """A header, then a row for any starting model or baseline, and for each split."""
     splits = {"validation": metrics["validation"], **metrics["test"]}
-    if "before" in metrics:
+    if "changes" in metrics:
+        other, own = _compared(metrics)
         splits = {
-            "validation, before": metrics["before"],
-            "validation, after": splits.pop("validation"),
+            f"validation, {other}": metrics[other],
+            f"validation, {own}": splits.pop("validation"),
             **splits,
         }
     names = [name for name in _METRICS if any(name in scores for scores in splits.values())]
@@ -38,7 +48,7 @@ def change_rows(metrics: Mapping[str, Any]) -> list[list[str]]:
         ]
         for name, change in metrics.get("changes", {}).items()
     ]
-    return [["data", "rows", "metric", "before", "after", "change"], *rows] if rows else []
+    return [["data", "rows", "metric", *_compared(metrics), "change"], *rows] if rows else []
 
 
 def _code(text: object) -> str:
@@ -78,6 +88,7 @@ def model_card(manifest: Manifest, notes: str) -> str:
         "",
         *_table(score_rows(manifest.metrics)),
         *(_table(change_rows(manifest.metrics)) if is_tuned else []),
+        *baseline_note(manifest.metrics),
         notes,
     ]
     return "\n".join(lines).strip() + "\n"

@@ -16,6 +16,7 @@ def _of_rows(features: Mapping[str, Any], rows: tf.Tensor) -> dict[str, Any]:
     limits = tf.gather(tf.cumsum(lengths), rows)
     tokens = packing.ranges(limits - tf.gather(lengths, rows), limits)
     taken = {"ids": tokens, "positions": tokens, "lengths": rows, "topic_index": rows}
+    taken["texts"] = rows
     return dict(features) | {
         name: packing.gather_scalars(features[name], at)
         for name, at in taken.items()

@@ -8,6 +8,7 @@ from senti_tf.layers import packed
 from senti_tf.layers.bayes_scorer import BayesScorer
 from senti_tf.layers.clipped_gru import ClippedGRUCell
 from senti_tf.layers.kim_cnn import KimCNN, PooledConvolution
+from senti_tf.layers.ngram_scorer import NgramScorer
 from senti_tf.layers.peephole_lstm import PeepholeLSTMCell
 from senti_tf.layers.soft_vote import SoftVote
 from senti_tf.layers.topic import TopicConcat, TopicVector
@@ -16,6 +17,7 @@ __all__ = [
     "BayesScorer",
     "ClippedGRUCell",
     "KimCNN",
+    "NgramScorer",
     "PeepholeLSTMCell",
     "PooledConvolution",
     "SoftVote",

@@ -12,6 +12,7 @@ from senti_tf.layers.soft_vote import SoftVote, Vote
 from senti_tf.models import weights
 from senti_tf.models.bayes import build_bayes
 from senti_tf.models.blueprint import Blueprint, apply, integer_inputs
+from senti_tf.models.ngrams import build_ngrams
 from senti_tf.models.registry import NETWORKS, build_network
 
 
@@ -33,7 +34,7 @@ def build_members(
         if name in NETWORKS:
             member = build_network(name, config, blueprint, **network_options)
         else:
-            member = build_bayes(config, trained)
+            member = build_bayes(config, trained) if name == "bayes" else build_ngrams(trained)
         weights.assign(member, trained)
         members.append(member)
     return members
@@ -70,7 +71,9 @@ def build_ensemble(
         config, blueprint, member_weights, forward_only=True, compact=config.compact
     )
     taken = {name for member in members for name in member.input}
-    inputs = integer_inputs(*sorted(taken - {"topic_vectors"}))
+    inputs = integer_inputs(*sorted(taken - {"topic_vectors", "texts"}))
+    if "texts" in taken:
+        inputs["texts"] = keras.Input((), dtype="string", name="texts")
     reads_topics = "topic_vectors" in taken
     if reads_topics:
         inputs |= integer_inputs("topic_ids", "topic_lengths")

@@ -12,6 +12,7 @@ _DESCRIPTIONS = {
     "lstm": "is a network that reads the words in order and remembers what came before.",
     "gru": "is a small network that reads the words in order and remembers what came before.",
     "bayes": "asks which class's training texts the words fit best.",
+    "ngrams": "weighs the runs of two to five letters in the text's words.",
 }
 _REGISTERED = "is a network that was added when this model was trained."
 
@@ -31,7 +32,7 @@ def voters(model: Predictor) -> list[Voter]:
 
 
 def _voter(name: str, share: float, model_follows_topics: bool) -> Voter:
-    ignores_topic = model_follows_topics and name == "bayes"
+    ignores_topic = model_follows_topics and name in ("bayes", "ngrams")
     description = _DESCRIPTIONS.get(name, _REGISTERED)
     if ignores_topic:
         description += " It ignores the topic."

@@ -22,7 +22,7 @@ Source = Any  # a path, "tfds:NAME/SPLIT", a DataFrame, or a dict of columns
 @dataclasses.dataclass(frozen=True)
 class Trained:
     model_dir: Path  # the pushed version, for `senti_tf.load`
-    metrics: dict[str, Any]  # "validation", "test" by file and, after fine-tuning, "before"
+    metrics: dict[str, Any]  # "validation", "test" by file and, after fine-tuning, "changes"
 
     def __fspath__(self) -> str:
         return str(self.model_dir)

@@ -89,6 +89,11 @@ def _worst_errors(vote: Graded, rows: GoldRows) -> Iterator[tuple[str, ...]]:
 def _beside_start(
     job: Job, model: Predictor, rows: GoldRows, after: Graded, metric: str
 ) -> dict[str, Any]:
+    """For new classes the start has no answers to compare with, and the baseline's stand in."""
+    if "baseline" in job.inputs:
+        baseline = grade(rows.gold, np.load(job.inputs["baseline"]), model.classes)
+        change = comparison.change(baseline, after, metric)
+        return {"baseline": baseline.scores, "changes": {"validation": change}}
     start = _open(job, "base")
     answers = start.predict(*_arguments(start, rows)).probabilities
     meeting = (answers, start.classes, rows.gold, model.classes)
@@ -131,11 +136,11 @@ def _objection(
             f"its validation {metric}, {scores[metric]:.4f}, is worse than the {theirs:.4f} of "
             "the last pushed model. To keep it anyway, name another --export_dir."
         )
-    if "base" in job.inputs:
-        has_new_classes = bool(set(classes) - set(Manifest.load(job.inputs["base"]).classes))
-        changes = report["changes"]
-        return comparison.objection(changes["validation"], changes["log loss"], has_new_classes)
-    return None
+    if "before" not in report:
+        return None
+    has_new_names = bool(set(classes) - set(Manifest.load(job.inputs["base"]).classes))
+    changes = report["changes"]
+    return comparison.objection(changes["validation"], changes["log loss"], has_new_names)
 
 
 def run(job: Job) -> None:
@@ -151,10 +156,15 @@ def run(job: Job) -> None:
             rows, saved = GoldRows.read(job.inputs[split]), job.output / f"{split}.npz"
             report["test"][name] = _report(model, rows, _answers(model, rows), name, board, saved)
     metric = selection.selection_metric(job.config.selection_metric, model.classes, val.gold)
+    after = grade(val.gold, answers["vote"], model.classes)
     if "base" in job.inputs:
-        after = grade(val.gold, answers["vote"], model.classes)
         report |= _beside_start(job, model, val, after, metric)
         report["cross_validated"] = bool(held_out)
     (job.output / "metrics.json").write_text(json.dumps(report, indent=1))
     objection = _objection(job, val, model.classes, metric, report)
+    if "base" in job.inputs and not objection and comparison.may_be_luck(after):
+        objection = (
+            f"its recall on {len(val.gold):,} held-out rows, {after.scores['recall']:.3f}, is no "
+            "better than luck can give with shuffled labels. Check the labels, or add rows."
+        )
     (job.output / ("NOT_BLESSED" if objection else "BLESSED")).write_text(objection or "")

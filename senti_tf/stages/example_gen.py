@@ -9,6 +9,9 @@ import itertools
 import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
 
 from senti_tf.datasets import labelled, records, sampling
 from senti_tf.errors import UserError
@@ -71,6 +74,12 @@ def _write_folds(job: Job, rows: Iterable[labelled.Example]) -> None:
             "from, once any test texts are set aside. Give more rows."
         )
     (job.output / "folds.json").write_text(json.dumps(folds))
+
+
+def folds_of(texts: Iterable[bytes], folds_file: Path) -> np.ndarray:
+    """-1 for a text that is not among the gold rows."""
+    folds = json.loads(folds_file.read_text())
+    return np.array([folds.get(repeat_key(text.decode()), -1) for text in texts])
 
 
 def run(job: Job) -> None:

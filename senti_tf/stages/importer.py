@@ -1,8 +1,9 @@
 """Importer: a saved model's members and vote, fitted to the new vocabulary and classes.
 
-Outputs `<member>.npz` and `vote.npz`.
+Outputs `<member>.npz` and `vote.npz`. With `afresh`, the networks' dense layers start at random.
 """
 
+import keras
 import numpy as np
 import tensorflow as tf
 
@@ -18,7 +19,7 @@ from senti_tf.text.styles import Style
 from senti_tf.text.word_lookup import WordLookup
 from senti_tf.tuning import classes
 
-CONFIG_GROUPS = ("members", "text")
+CONFIG_GROUPS = ("seed", "members", "text")
 _RIDGE = 0.05  # of the mean variance
 _SMALLEST_SHARE = 0.001  # so that the vote can still turn to a member
 
@@ -57,10 +58,19 @@ def _bayes(old: weights.Weights, nearest: np.ndarray, new_words: int) -> weights
     )
 
 
+def _random_dense_layers(trained: weights.Weights, seed: int) -> weights.Weights:
+    glorot = keras.initializers.GlorotUniform(seed)
+    return {
+        name: glorot(values.shape).numpy() if values.ndim == 2 else np.zeros_like(values)
+        for name, values in trained.items()
+        if name.startswith(("hidden__", "head__"))
+    }
+
+
 def _vote(base: Predictor, members: tuple[str, ...], nearest: np.ndarray) -> Vote:
     stored = read_weights(base.path, "ensemble")
     old = Vote(*(stored[f"vote__{name}"] for name in Vote._fields))
-    kept = [base.members.index(member) for member in members]
+    kept = [base.members.index(member) for member in members if member in base.members]
     shares = np.maximum(old.shares[kept], _SMALLEST_SHARE)
     return Vote(shares, old.member_temperatures[kept], old.temperature, old.bias[nearest])
 
@@ -81,7 +91,7 @@ def run(job: Job) -> None:
         [w.removeprefix(vocabulary.WORD_START) in old_words for w in new_words], bool
     )
 
-    for member in job.config.members:
+    for member in (member for member in job.config.members if member != "ngrams"):
         trained = read_weights(base.path, member)
         if member == "bayes":
             trained = _bayes(trained, nearest, len(new_words))
@@ -92,5 +102,7 @@ def run(job: Job) -> None:
             added = _from_pretrained(added.numpy(), pretrained, is_word)
             trained[weights.TABLE] = np.concatenate([table, added])
             trained |= {name: trained[name] @ logit_map for name in ("head__kernel", "head__bias")}
+            if job.options["afresh"]:
+                trained |= _random_dense_layers(trained, job.config.seed)
         weights.save(job.output / f"{member}.npz", trained)
     weights.save(job.output / "vote.npz", _vote(base, job.config.members, nearest)._asdict())

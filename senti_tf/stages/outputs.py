@@ -29,7 +29,9 @@ class Transformed:
     embedding: Path | None = None  # the word vectors that a new model starts from
     # A fine-tuned model starts from these.
     imported: Path | None = None  # the Importer's folder of weights
-    rehearsal: Path | None = None  # the Rehearser's rows
+    rehearsal: Path | None = None  # the Rehearser's rows; unrelated classes have none
+    baseline: Path | None = None  # for new classes, the Baseline's answers
+    ngrams: Path | None = None  # the linear member's weights, if it votes
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,3 +42,4 @@ class Export:
     expected: Path  # the trained members' answers, which it must reproduce
     fingerprint: str
     held_out: Path | None = None  # when cross-validating, the answers to judge it by
+    baseline: Path | None = None  # for new classes, the answers to compare with

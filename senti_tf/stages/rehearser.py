@@ -1,25 +1,20 @@
 """Rehearser: the made-up rows that fine-tuning rehearses. Each Tuner answers them for itself.
 
-Outputs `Split-texts/` and `Split-ids/`. When cross-validating, `folds.npz` has the fold of each
-gold row and of each rehearsed one, which is -1 unless it was made from a gold row.
+Outputs `Split-texts/` and `Split-ids/`.
 """
 
 import itertools
-import json
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
 import tensorflow as tf
 
 from senti_tf.datasets import records
-from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.stages import transform
 from senti_tf.stages.runner import Job
 from senti_tf.text import listing, pieces
 from senti_tf.text.encoder import TextEncoder
-from senti_tf.text.sameness import repeat_key
 from senti_tf.text.vocabulary import CONTINUATION, WORD_START
 from senti_tf.tuning import rehearsal
 
@@ -66,11 +61,3 @@ def run(job: Job) -> None:
     texts, unanswered = records.split_folder(job.output, "texts"), [0.0] * len(blueprint.classes)
     records.write(texts, (records.TextRow(*question, unanswered) for question in questions))
     transform.write_ids(encoder, texts, records.split_folder(job.output, "ids"), blueprint, False)
-
-    if "folds" in job.inputs:
-        fold_of = json.loads(job.inputs["folds"].read_text())
-        folds = {
-            name: np.array([fold_of.get(repeat_key(text), -1) for text in column])
-            for name, column in {"gold": own, "rehearsed": [text for text, _ in questions]}.items()
-        }
-        weights.save(job.output / "folds.npz", folds)

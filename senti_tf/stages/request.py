@@ -67,7 +67,12 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
     if base is None:
         if (preset or "default") not in PRESETS:
             raise UserError(f'Unknown preset "{preset}". Use one of: {", ".join(PRESETS)}.')
-        return PRESETS[preset or "default"].changed(changes)
+        config = PRESETS[preset or "default"].changed(changes)
+        if "ngrams" in config.members:
+            raise UserError(
+                "Fine-tuning adds the member ngrams by itself. Leave it out of members."
+            )
+        return config
 
     inherited = Config(**Manifest.load(base).config)
     config = inherited.changed(FINE_TUNING).changed(changes)

@@ -56,7 +56,7 @@ class Stage:
 
 class Runner:
     def __init__(self, run_dir: Path, config: Config) -> None:
-        self._run_dir, self._config = run_dir, config
+        self._run_dir, self.config = run_dir, config
         self._hashes: dict[tuple[Path, int, int], str] = {}
 
     def fingerprint(self, path: Path) -> str:
@@ -72,7 +72,7 @@ class Runner:
 
     def run(self, stage: Stage) -> Path:
         """Returns the stage's output folder, which appears by rename and never changes."""
-        settings = self._config.slice(*stage.config_groups)
+        settings = self.config.slice(*stage.config_groups)
         causes = {
             "input": {name: self.fingerprint(path) for name, path in stage.inputs.items()},
             "setting": settings,

@@ -1,4 +1,4 @@
-"""Tuner: fine-tunes one network on gold rows, while it rehearses its starting answers.
+"""Tuner: fine-tunes one network on gold rows, while it rehearses any starting answers.
 
 Outputs `weights.npz`, and `held_out.npy`: logits for each validation row, from a network that did
 not learn from it. No epoch is chosen, so those flatter nothing.
@@ -16,6 +16,7 @@ from senti_tf.datasets import records
 from senti_tf.models import weights
 from senti_tf.models.blueprint import Blueprint
 from senti_tf.models.registry import NETWORKS, build_network
+from senti_tf.stages.example_gen import folds_of
 from senti_tf.stages.runner import Job
 from senti_tf.training.board import open_board
 from senti_tf.training.learner import Batch, Learner
@@ -43,7 +44,7 @@ def _learner(job: Job, schedule: Schedule, example: Batch) -> Learner:
         np.load(job.inputs["topics"]),
         np.ones((len(records.KINDS), len(blueprint.classes))),
         schedule.steps(schedule.rows),
-        schedule.rate_scale,
+        schedule.rate_scale if uses_adam else min(schedule.rate_scale, config.warm_rate_scale),
         word_rate_scale=schedule.word_rate_scale if uses_adam else 1.0,
     )
 
@@ -57,24 +58,29 @@ def _rounds(
         batches = partial(lessons.batches, own, rehearsed, schedule)
         return Round(name, schedule.steps(len(own)), batches, held_out)
 
-    if not (folds_file := job.inputs["rehearsal"] / "folds.npz").exists():
+    def folds(texts: str) -> np.ndarray:
+        rows = records.GoldRows.read(job.inputs[texts]).texts if texts in job.inputs else []
+        return folds_of(rows, job.inputs["folds"])
+
+    if "folds" not in job.inputs:
         val = Rows.read(job.inputs["val"])
         return [round_on("training", own, rehearsed, val.in_order())], np.arange(len(val))
-    folds, rounds = weights.load(folds_file), []
-    for fold in np.unique(folds["gold"]):
-        kept = own[folds["gold"] != fold], rehearsed[folds["rehearsed"] != fold]
-        rounds.append(round_on(f"fold {fold + 1}", *kept, own[folds["gold"] == fold].in_order()))
+    own_folds, rehearsed_folds, rounds = folds("texts"), folds("rehearsed_texts"), []
+    for fold in np.unique(own_folds):
+        kept = own[own_folds != fold], rehearsed[rehearsed_folds != fold]
+        rounds.append(round_on(f"fold {fold + 1}", *kept, own[own_folds == fold].in_order()))
     rounds.append(round_on("training", own, rehearsed, []))
-    return rounds, np.argsort(folds["gold"], kind="stable")
+    return rounds, np.argsort(own_folds, kind="stable")
 
 
 def run(job: Job) -> None:
-    own = Rows.read(job.inputs["rows"])
-    rehearsed = Rows.read(records.split_folder(job.inputs["rehearsal"], "ids"))
-    schedule, questions = Schedule(job.config, len(own)), rehearsed.in_order()
-    learner = _learner(job, schedule, questions[0])
-    old_logits = np.concatenate([learner.logits(batch) for batch in questions])
-    rehearsed = dataclasses.replace(rehearsed, targets=scipy.special.softmax(old_logits, axis=1))
+    own, rehearses = Rows.read(job.inputs["rows"]), "rehearsed" in job.inputs
+    schedule = Schedule(job.config, len(own), is_afresh=not rehearses)
+    learner, rehearsed = _learner(job, schedule, own[:1].in_order()[0]), own[:0]
+    if rehearses:
+        rehearsed = Rows.read(job.inputs["rehearsed"])
+        old = np.concatenate([learner.logits(batch) for batch in rehearsed.in_order()])
+        rehearsed = dataclasses.replace(rehearsed, targets=scipy.special.softmax(old, axis=1))
     # Distant or teacher labels may have moved the network since, and made it forget.
     weights.assign(learner.model, weights.load(job.inputs["weights"]))
 

@@ -1,5 +1,7 @@
 """Voter, when fine-tuning: adjusts the starting model's vote to the held-out answers.
 
+New classes have no old vote, and start from one in which each member is calibrated.
+
 Outputs `vote.npz`, and `held_out.npz`: the validation rows' probabilities, by member and voted.
 """
 
@@ -20,7 +22,7 @@ HELD_OUT = "held_out.npz"
 
 
 def _logits(job: Job, member: str) -> np.ndarray:
-    """A network's input is its Tuner's answers. Bayes learnt nothing new, so it answers here."""
+    """Most inputs are held-out answers. Bayes learnt nothing new, so it answers here."""
     if member != "bayes":
         return np.load(job.inputs[member])
     kept = weights.load(job.inputs[member])
@@ -33,8 +35,14 @@ def run(job: Job) -> None:
     members = job.config.members
     logits = np.stack([_logits(job, member) for member in members], axis=1)
     targets = np.concatenate([batch["target"] for batch in records.id_batches(job.inputs["val"])])
-    old = Vote(**weights.load(job.inputs["vote"]))
-    vote = vote_search.adjusted_vote(logits, targets.argmax(axis=1), old)
+    gold = targets.argmax(axis=1)
+    if "vote" in job.inputs:
+        start = Vote(**weights.load(job.inputs["vote"]))
+    else:
+        start = vote_search.tempered_vote(
+            vote_search.ValidationRows(logits, gold, np.ones(len(gold)))
+        )
+    vote = vote_search.adjusted_vote(logits, gold, start)
     save_vote(job, vote)
 
     voted, each = soft_vote(tf.constant(logits), vote, job.config.vote_shortcut)

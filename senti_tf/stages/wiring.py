@@ -12,12 +12,14 @@ from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
 from senti_tf.models.registry import NETWORKS
 from senti_tf.stages import (
+    baseline,
     bayes_trainer,
     evaluator,
     example_gen,
     exporter,
     importer,
     infra_validator,
+    ngram_trainer,
     pusher,
     rehearser,
     statistics_gen,
@@ -80,7 +82,7 @@ class Pipeline:
         )
 
     def transform(self, examples: Examples) -> Transformed:
-        """When fine-tuning, also runs the Importer and the Rehearser, which all members share."""
+        """When fine-tuning, also runs the stages that come before the networks learn."""
         base = self.request.base
         splits = {name: path for name, path in examples.splits.items() if name not in self._tests}
         inputs = {**splits, "task": examples.task, "base": base, "embeddings": self._embeddings}
@@ -94,9 +96,29 @@ class Pipeline:
             pretrained=output / "pretrained.npy",
         )
         if base:
-            imported, rehearsed = self.importer(data), self.rehearser(data)
-            return dataclasses.replace(data, imported=imported, rehearsal=rehearsed)
+            return self._for_fine_tuning(data, Manifest.load(base).classes)
         return dataclasses.replace(data, embedding=output / "embedding.npy")
+
+    def _for_fine_tuning(self, data: Transformed, old_classes: list[str]) -> Transformed:
+        """For new classes a linear member takes the place of Bayes, and all members always vote."""
+        examples, config = data.examples, self.request.config
+        rows = {split: examples.splits[split] for split in ("train", "val")}
+        inputs = rows | _named(examples, "task", "folds") | {"base": self.request.base}
+        relation = "same"
+        if set(json.loads(examples.task.read_text())["classes"]) - set(old_classes):
+            output = self._run("Baseline", baseline, inputs)
+            relation = (output / baseline.RELATION).read_text()
+        if relation in ("finer", "unrelated"):
+            data = dataclasses.replace(data, baseline=output / tuner.HELD_OUT)
+            members = (*filter(NETWORKS.__contains__, config.members), "ngrams")
+            self.runner.config = config = config.changed({"members": members, "vote_shortcut": 0})
+        if "ngrams" in config.members:
+            ngrams = self._run("Trainer/ngrams", ngram_trainer, inputs) / weights.FILE_NAME
+            data = dataclasses.replace(data, ngrams=ngrams)
+        if relation == "unrelated":
+            return dataclasses.replace(data, imported=self.importer(data, afresh=True))
+        imported, rehearsed = self.importer(data), self.rehearser(data)
+        return dataclasses.replace(data, imported=imported, rehearsal=rehearsed)
 
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}
@@ -108,6 +130,8 @@ class Pipeline:
     def train_member(self, member: str, data: Transformed) -> Path:
         """Takes a member through all of its stages, and returns the file of its weights."""
         start = imported = data.imported / f"{member}.npz" if data.imported else None
+        if member == "ngrams" and data.ngrams:
+            return data.ngrams
         if member not in NETWORKS:
             return start or self.bayes_trainer(data)
         for split in ("distant", "soft"):
@@ -121,21 +145,24 @@ class Pipeline:
         inputs = {"rows": data.splits["train"], "blueprint": data.blueprint}
         return self._run("Trainer/bayes", bayes_trainer, inputs) / weights.FILE_NAME
 
-    def importer(self, data: Transformed) -> Path:
+    def importer(self, data: Transformed, afresh: bool = False) -> Path:
         inputs = _named(data, "blueprint", "vocabulary", "pretrained")
         inputs |= {"base": self.request.base, "train": data.examples.splits["train"]}
-        return self._run("Importer", importer, inputs)
+        return self._run("Importer", importer, inputs, {"afresh": afresh})
 
     def rehearser(self, data: Transformed) -> Path:
         inputs = _named(data, "blueprint", "vocabulary")
-        inputs |= {"train": data.examples.splits["train"], "folds": data.examples.folds}
-        return self._run("Rehearser", rehearser, inputs | {"sentences": rehearsal.SENTENCES})
+        inputs |= {"train": data.examples.splits["train"], "sentences": rehearsal.SENTENCES}
+        return self._run("Rehearser", rehearser, inputs)
 
     def tuner(self, member: str, data: Transformed, start: Path | None, imported: Path) -> Path:
         """Fits a network to the gold rows, while it rehearses the imported one's answers."""
-        inputs = _named(data, "blueprint", "topics", "rehearsal")
+        inputs = _named(data, "blueprint", "topics") | {"folds": data.examples.folds}
         inputs |= {"rows": data.splits["train"], "val": data.splits["val"]}
-        inputs |= {"weights": start, "imported": imported}
+        inputs |= {"weights": start, "imported": imported, "texts": data.examples.splits["train"]}
+        if data.rehearsal:
+            made = _folders(data.rehearsal, ["ids", "texts"])
+            inputs |= {"rehearsed": made["ids"], "rehearsed_texts": made["texts"]}
         options = {"member": member, "title": f"Tuner/{member}"}
         return self._run(options["title"], tuner, inputs, options, [member]) / weights.FILE_NAME
 
@@ -152,20 +179,30 @@ class Pipeline:
         return output / weights.FILE_NAME
 
     def voter(self, data: Transformed, members: Paths) -> Path:
+        members = self._voting(data, members)
         inputs = {**members, **_named(data, "blueprint", "topics"), "val": data.splits["val"]}
-        if not (data.imported and data.rehearsal):
+        if not (data.imported and (data.rehearsal or data.baseline)):
             return self._run("Voter", voter, inputs, members=members) / "vote.npz"
-        inputs["vote"] = data.imported / "vote.npz"
-        for name in NETWORKS.keys() & members:
+        inputs["vote"] = None if data.baseline else data.imported / "vote.npz"
+        for name in members.keys() - {"bayes"}:
             inputs[name] = members[name].with_name(tuner.HELD_OUT)
         return self._run("Voter", vote_tuner, inputs) / "vote.npz"
 
+    def _voting(self, data: Transformed, members: Paths) -> Paths:
+        """New classes change who votes, and a caller need not know."""
+        trained = members | ({"ngrams": data.ngrams} if data.ngrams else {})
+        return {name: trained[name] for name in self.runner.config.members}
+
     def exporter(self, examples: Examples, data: Transformed, members: Paths, vote: Path) -> Export:
-        inputs = {**members, **_named(data, "blueprint", "vocabulary", "topics")}
+        inputs = {
+            **self._voting(data, members),
+            **_named(data, "blueprint", "vocabulary", "topics"),
+        }
         inputs |= {"vote": vote, "val": examples.splits["val"]}
         output = self._run("Exporter", exporter, inputs, members=members)
         held_out = vote.with_name(vote_tuner.HELD_OUT) if examples.folds else None
-        return Export(output / exporter.MODEL, output / "expected.json", output.name, held_out)
+        model, expected = output / exporter.MODEL, output / "expected.json"
+        return Export(model, expected, output.name, held_out, data.baseline)
 
     def infra_validator(self, export: Export) -> Export:
         """Goes before anything runs the export in this process, since a bad op could hang it."""
@@ -180,7 +217,7 @@ class Pipeline:
         inputs = {"model": export.model, "base": self.request.base, "pushed": pushed}
         inputs |= {split: examples.splits[split] for split in ["val", *self._tests]}
         if self.request.base:
-            inputs |= {"held_out": export.held_out, "skills": comparison.SKILLS}
+            inputs |= _named(export, "held_out", "baseline") | {"skills": comparison.SKILLS}
         titles = {split: self._shown(source) for split, source in self._tests.items()}
         output = self._run(
             "Evaluator",

@@ -27,6 +27,7 @@ def topic_key(word: str | tf.Tensor) -> str | tf.Tensor:
 
 
 class Encoded(NamedTuple):
+    texts: tf.Tensor  # string [batch], as far as they are read
     ids: tf.Tensor  # int32 [tokens]
     positions: tf.Tensor | None  # int32 [tokens], see `positions.positions`; None without topics
     lengths: tf.Tensor  # int32 [batch]
@@ -79,6 +80,7 @@ class TextEncoder:
             plain = _with_lines_as_sentences(plain, topics)
         tokens = self.lookup(plain, languages)
         encoded = Encoded(
+            texts=kept,
             ids=tokens.ids,
             positions=None,
             lengths=tokens.lengths,

@@ -30,6 +30,11 @@ _RESPELLABLE_WEIGHT = 0.1
 _ESCAPED_EMOJI = re.compile(f"{patterns.ESCAPED_EMOJI}({patterns.EMOJI_NUMBER})")
 
 
+def without_secrets(text: str) -> str:
+    """For what learns from raw text. A secret is ASCII, and may stand among other letters."""
+    return re.sub(r"[!-~\d]+", lambda m: " " if "@" in m[0] or _SECRET.search(m[0]) else m[0], text)
+
+
 def listed_tokens(texts: tf.Tensor, style: Style) -> tuple[tokenizer.Pieces, tf.Tensor]:
     """The tokens that a new vocabulary may list, and the key of each.
 

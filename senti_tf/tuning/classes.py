@@ -12,6 +12,14 @@ from senti_tf.evaluation.grading import restrict
 _TARGET_LOGIT = 4.0
 # Names mislead when another pairing of the classes has a mean recall that is higher by this.
 _MISLEADING_NAMES = 0.4
+_RELATED_SHARE_OF_BASELINE = 0.75
+
+# How classes with new names may stand to the old ones, and what fine-tuning then does.
+RELATIONS = {
+    "renamed": "are the starting model's under new names. It keeps its skills.",
+    "finer": "are finer than the starting model's. It keeps its skills, and gains a linear member.",
+    "unrelated": "are unlike the starting model's. It learns afresh, and gains a linear member.",
+}
 
 
 def _meetings(probabilities: NDArray[Any], gold: NDArray[Any], classes: int) -> NDArray[Any]:
@@ -49,6 +57,22 @@ def names_hold(
     met = _meetings(restrict(probabilities, old, classes), gold, len(classes))
     best = met[scipy.optimize.linear_sum_assignment(met, maximize=True)]
     return bool(best.mean() - met.diagonal().mean() < _MISLEADING_NAMES)
+
+
+def relation(probabilities: NDArray[Any], baseline: NDArray[Any], gold: NDArray[Any]) -> str:
+    """Related, if the old answers, once paired, get most of the way from chance to a baseline's."""
+    classes = baseline.shape[1]
+    paired = pairing(probabilities, gold, classes)[probabilities.argmax(axis=1)]
+    old, new = (recall_over_chance(given, gold) for given in (paired, baseline.argmax(axis=1)))
+    if old < _RELATED_SHARE_OF_BASELINE * new:
+        return "unrelated"
+    return "finer" if classes > probabilities.shape[1] else "renamed"
+
+
+def recall_over_chance(answers: NDArray[Any], gold: NDArray[Any]) -> float:
+    """The mean over the classes that have rows, less what always giving one answer would get."""
+    counts = np.bincount(gold)
+    return float((np.sum((answers == gold) / counts[gold]) - 1) / np.count_nonzero(counts))
 
 
 def logit_map(

@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 from senti_tf.evaluation import metrics
 from senti_tf.evaluation.grading import Graded, grade
 from senti_tf.inference.predictor import Predictor
-from senti_tf.tuning.classes import names_hold, pairing
+from senti_tf.tuning.classes import names_hold, pairing, recall_over_chance
 
 SKILLS = Path(__file__).with_name("texts") / "skills.tsv"
 Change = dict[str, Any]
 _LEAST_LOG_LIKELIHOOD_GAIN = 1.0  # over all rows, so that a near tie is not taken for a gain
+_SHUFFLES, _MOST_LUCKY_SHUFFLES = 2_000, 10
 
 
 class SkillRow(NamedTuple):
@@ -120,14 +121,22 @@ def skill_changes(
     return {kind: on(chosen) for kind, chosen in kinds.items()}
 
 
-def objection(in_score: Change, in_log_loss: Change, has_new_classes: bool) -> str | None:
+def may_be_luck(graded: Graded) -> bool:
+    """A permutation test: whether shuffled labels match the answers as well, over 1 time in 200."""
+    answers, chance = graded.probabilities.argmax(axis=1), np.random.default_rng(0)
+    recall = recall_over_chance(answers, graded.gold) - 1e-9
+    shuffled = (chance.permutation(graded.gold) for _ in range(_SHUFFLES))
+    return sum(recall_over_chance(answers, g) >= recall for g in shuffled) > _MOST_LUCKY_SHUFFLES
+
+
+def objection(in_score: Change, in_log_loss: Change, has_new_names: bool) -> str | None:
     """The score decides if its change is clear. Log loss, which is far less noisy, does if not.
 
-    A tie is enough for a model with new classes, since its start cannot answer in them.
+    A tie is enough for a model with new class names, since its start cannot answer in them.
     """
     gain, low, high = in_score["change"]
     is_likelier = -in_log_loss["change"][0] * in_log_loss["n"] > _LEAST_LOG_LIKELIHOOD_GAIN
-    if low > 0 or (high > 0 and is_likelier) or (has_new_classes and gain >= 0):
+    if low > 0 or (high > 0 and is_likelier) or (has_new_names and gain >= 0):
         return None
     went = (
         f"{each['metric']} went from {each['before'][0]:.3f} to {each['after'][0]:.3f}"

@@ -57,7 +57,8 @@ def _batch(serialized: NDArray[Any], targets: NDArray[Any], offsets: NDArray[Any
 
 def _shuffled(rows: int, steps: int, per_step: int, chance: np.random.Generator) -> NDArray[Any]:
     """Row numbers, [steps, per_step], in a new order on each pass."""
-    passes = [chance.permutation(rows) for _ in range(1 + math.ceil(steps * per_step / rows))]
+    count = 1 + math.ceil(steps * per_step / max(rows, 1))
+    passes = [chance.permutation(rows) for _ in range(count)]
     return np.concatenate(passes)[: steps * per_step].reshape(steps, per_step)
 
 

@@ -10,6 +10,7 @@ _FEWEST_STEPS_IN_A_PASS = 5
 _REHEARSED_ROWS_PER_WEIGHT = 0.5
 _LEAST_REHEARSAL = 0.4
 _WORD_RATE_SCALES = (0.4, 20)
+_AFRESH_RATE_SCALE, _AFRESH_WORD_RATE_SCALE = 2.0, 3.0
 _PRIOR_SHARE = 0.45
 _DROPOUTS = ("embedding_dropout", "cnn_dropout", "lstm_dropout")
 
@@ -18,6 +19,7 @@ _DROPOUTS = ("embedding_dropout", "cnn_dropout", "lstm_dropout")
 class Schedule:
     config: Config
     rows: int
+    is_afresh: bool = False  # for unrelated classes, which leave nothing to hold the network to
 
     @property
     def caution(self) -> float:
@@ -32,6 +34,8 @@ class Schedule:
     @property
     def rehearsal_weight(self) -> float:
         """Of the rehearsed rows' mean loss, where that of the user's rows has 1."""
+        if self.is_afresh:
+            return 0.0
         return self.config.rehearsal * max(self.caution, _LEAST_REHEARSAL)
 
     @property
@@ -41,7 +45,8 @@ class Schedule:
 
     @property
     def rate_scale(self) -> float:
-        return self.config.warm_rate_scale * (1 - 0.8 * self.caution)
+        scale = _AFRESH_RATE_SCALE if self.is_afresh else 1 - 0.8 * self.caution
+        return self.config.warm_rate_scale * scale
 
     @property
     def word_rate_scale(self) -> float:
@@ -50,7 +55,7 @@ class Schedule:
         But over a long run, fast vectors learn the rows by heart.
         """
         least, most = _WORD_RATE_SCALES
-        return max(least, most * self.caution**3)
+        return _AFRESH_WORD_RATE_SCALE if self.is_afresh else max(least, most * self.caution**3)
 
     @property
     def prior_share(self) -> float:

@@ -22,10 +22,10 @@ def graded(gold, logits):
     return grade(gold, scipy.special.softmax(logits, axis=1), CLASSES)
 
 
-def is_pushed(gold, old_logits, new_logits, has_new_classes=False):
+def is_pushed(gold, old_logits, new_logits, has_new_names=False):
     both = graded(gold, old_logits), graded(gold, new_logits)
     changes = comparison.change(*both, "macro_f1"), comparison.log_loss_change(*both)
-    return comparison.objection(*changes, has_new_classes) is None
+    return comparison.objection(*changes, has_new_names) is None
 
 
 def test_log_loss_is_that_of_scikit_learn_at_the_best_temperature():
@@ -72,4 +72,18 @@ def test_the_same_labels_are_enough_only_under_new_names():
     old = evidence + noise
     surer_where_right = old * np.where(old.argmax(axis=1) == gold, 2, 0.5)[:, None]
     assert not is_pushed(gold, old, surer_where_right)
-    assert is_pushed(gold, old, surer_where_right, has_new_classes=True)
+    assert is_pushed(gold, old, surer_where_right, has_new_names=True)
+
+
+@pytest.mark.parametrize("rows", [12, 60, 200])
+def test_answers_that_owe_nothing_to_the_labels_are_taken_for_luck(rows):
+    passed = sum(
+        not comparison.may_be_luck(graded(gold[:rows], noise[:rows]))
+        for gold, _, noise, _ in map(draw, range(DRAWS))
+    )
+    assert passed <= 1
+
+
+def test_a_modest_skill_is_not_taken_for_luck():
+    for gold, evidence, noise, _ in map(draw, range(5)):
+        assert not comparison.may_be_luck(graded(gold, evidence + noise))
