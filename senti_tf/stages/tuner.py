@@ -59,8 +59,9 @@ def _rounds(
         return Round(name, schedule.steps(len(own)), batches, held_out)
 
     def folds(texts: str) -> np.ndarray:
-        rows = records.GoldRows.read(job.inputs[texts]).texts if texts in job.inputs else []
-        return folds_of(rows, job.inputs["folds"])
+        if texts not in job.inputs:
+            return np.zeros(0, int)
+        return folds_of(records.GoldRows.read(job.inputs[texts]).texts, job.inputs["folds"])
 
     if "folds" not in job.inputs:
         val = Rows.read(job.inputs["val"])

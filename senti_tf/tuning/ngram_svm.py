@@ -32,7 +32,7 @@ def _holds(texts: NDArray[Any], keys: NDArray[Any]) -> scipy.sparse.csr_array:
     """1 where a text holds an n-gram: [texts, keys]."""
     parts = []
     for batch in _batches(texts):
-        at = tuple(np.int32(index) for index in ngram_scorer.present(batch, tf.constant(keys)))
+        at = tuple(np.asarray(i, np.int32) for i in ngram_scorer.present(batch, tf.constant(keys)))
         ones = np.ones(len(at[0]), np.float32)
         parts.append(scipy.sparse.csr_array((ones, at), (len(batch), len(keys))))
     return scipy.sparse.vstack(parts)

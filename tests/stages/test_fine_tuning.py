@@ -82,6 +82,32 @@ def test_the_rehearsed_answers_are_those_of_the_starting_model(tuned, tmp_path, 
     assert stop.value.args[0][:, 2].mean() < 0.5
 
 
+def test_embeddings_must_be_word_pieces_and_join_the_vocabulary(tuned, tmp_path):
+    base = find_model("fast")
+
+    def transformed(lines):
+        (file := tmp_path / "pieces.txt").write_text("\n".join(lines), encoding="utf-8")
+        config = choose_config(None, base, {})
+        stages = Pipeline(Request(config, tuned[1]["train"], embeddings=file, base=base), tmp_path)
+        return stages.transform(stages.example_gen())
+
+    with pytest.raises(senti_tf.UserError, match="brings its own word vectors"):
+        transformed(["zorp 1 0", "blim 0 1"])
+
+    # Each of these words has its own row for a vector, so the map that they teach is the identity.
+    old = Vocabulary.load(base / "assets/vocabulary.tsv")
+    table, ids = read_weights(base, "cnn")[weights.TABLE], old.ids()
+    english = [w for w in old.words[100:20_000] if w.isalpha() and w.isascii()]
+    vectors = {f"▁{word}": table[ids[word]] for word in english if f"▁{word}" not in ids}
+    vectors["##ξψω"] = table[ids["awful"]]
+    data = transformed(" ".join([key, *map(str, row)]) for key, row in vectors.items())
+    words = Vocabulary.load(data.vocabulary).words
+    grown = weights.load(data.imported / "cnn.npz")[weights.TABLE]
+    assert words[: len(old)] == old.words
+    np.testing.assert_array_equal(grown[: len(old)], table)
+    assert np.corrcoef(grown[words.index("##ξψω")], table[ids["awful"]])[0, 1] > 0.95
+
+
 def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypatch, caplog):
     trained, arguments, run_dir = tuned
     copy = shutil.copytree(run_dir, tmp_path / "run", symlinks=True)
