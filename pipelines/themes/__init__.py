@@ -1,1 +1,1 @@
-"""Checks the themes that `summarize` finds against gold aspects, and against planted bursts."""
+"""Checks the themes and findings of `summarize` against labels, shuffles and planted bursts."""

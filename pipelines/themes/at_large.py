@@ -13,14 +13,14 @@ import pandas as pd
 import wordfreq
 from absl import flags as absl_flags
 
-import senti_tf
 from pipelines.corpora import domain_file
-from senti_tf.cli.flags import define_model_flag
+from pipelines.themes.program import define_flags, start
 from senti_tf.cli.main import run_command
 from senti_tf.inference.predictor import Predictor
 from senti_tf.summaries.themes.at_large import FILE, LABELS, RAREST
 from senti_tf.summaries.themes.terms import Terms
 
+__all__ = ["define_flags", "run"]
 ENGLISH = (
     *("amazon_mds", "cebab", "dynasent_r1", "github_gold", "goemotions", "imdb_edits"),
     *("newsmtsc", "oats", "senti4sd", "sst", "tweet_sent_extraction"),
@@ -30,14 +30,9 @@ _EVERYDAY, _EVERYDAY_EVERYWHERE, _EVERYDAY_SOMEWHERE = 4e-4, 5e-4, 5e-3  # frequ
 _LEAST_TEXTS, _LEAST_POSTS, _SPREAD = 300, 2, 4
 
 
-def define_flags(flags: absl_flags.FlagValues) -> None:
-    define_model_flag(flags)
-    absl_flags.DEFINE_string("data", None, "Holds domains/ and languages/.", flags, required=True)
-
-
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
-    model, tables = senti_tf.load(flags.model), []
-    for language, sources in sorted(_sources(Path(flags.data)).items()):
+    (model, data), tables = start(flags), []
+    for language, sources in sorted(_sources(data).items()):
         tables.append(frequencies(model, language, sources).assign(language=language))
         print(f"{language}: {len(sources['negative'])} source(s), {len(tables[-1]):,} terms")
     pd.concat(tables).to_parquet(FILE, index=False, compression="zstd", compression_level=19)
@@ -68,7 +63,7 @@ def frequencies(
 ) -> pd.DataFrame:
     """The larger of wordfreq's, and the mean over the sources but the one that has it most.
 
-    So the subject of one corpus, such as `waiter`, stays rare. A word that nearly every source has,
+    So the subject of one corpus, such as `waiter`, stays rare. A word that most sources have,
     such as `try`, counts several times over.
     """
     listed = pd.Series(wordfreq.get_frequency_dict(language, "small"))
@@ -81,7 +76,7 @@ def frequencies(
     found = pd.DataFrame({"is_everyday": general > _EVERYDAY})
     for label, table in by_source.items():
         rising = np.sort(table.reindex(spellings).fillna(0).to_numpy(), 1)
-        spread = _SPREAD * np.quantile(rising, 0.2, axis=1, method="lower") * (rising.shape[1] > 1)
+        spread = _SPREAD * np.quantile(rising, 0.35, axis=1, method="lower") * (rising.shape[1] > 1)
         usual = rising[:, : max(1, rising.shape[1] - 1)].mean(1)
         found[label] = np.max([general, usual, spread], 0).astype(np.float16).astype(np.float32)
         # wordfreq cuts some languages into other words than the model does.

@@ -33,9 +33,10 @@ def copy_weights(answers: Answers, texts: Texts) -> NDArray[np.float32]:
     cells = answers.keys("day" if "time" in answers.rows else None, split=True).take(alike)
     # One text that mentions two topics is no copy of itself.
     topics = cells.iloc[:, 0].cat.codes.to_numpy() if answers.are_mentions else 0
-    copies = found.assign(cell=group_numbers(cells), topic=topics).groupby(["key", "topic"])["cell"]
-    is_commonplace = found["is_short"] & (copies.transform("min") < copies.transform("max"))
-    weights[alike] = np.where(is_commonplace, 1, 1 / copies.transform("size"))
+    found = found.assign(cell=group_numbers(cells), topic=topics)
+    same = found.groupby("exact")["cell"]
+    is_copy = ~found["is_short"] | (same.transform("min") == same.transform("max"))
+    weights[alike[is_copy]] = 1 / found[is_copy].groupby(["key", "topic"])["cell"].transform("size")
     return weights
 
 
@@ -49,7 +50,7 @@ def _letter_sums(texts: pa.Array) -> NDArray[np.float64]:
 
 def _keys(texts: pa.Array) -> pd.DataFrame:
     distinct = texts.dictionary_encode()
+    written = distinct.dictionary.to_pylist()
+    found = {"exact": list(map(hash, written)), "key": [hash(repeat_key(text)) for text in written]}
     is_short = np.asarray(pc.binary_length(distinct.dictionary)) < _SHORT
-    pairs = zip(distinct.dictionary.to_pylist(), is_short.tolist(), strict=True)
-    keys = [hash(text if short else repeat_key(text)) for text, short in pairs]
-    return pd.DataFrame({"key": keys, "is_short": is_short}).take(distinct.indices)
+    return pd.DataFrame(found).assign(is_short=is_short).take(distinct.indices)

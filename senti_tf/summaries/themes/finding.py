@@ -28,9 +28,9 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 10_000_000  # of text that themes are picked from: some 100,000 tweets
 _COMPLAINTS, _OTHER_KINDS, _SOUGHT, _CANDIDATES = 20, 10, 8, 300
-_LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1, 2.5
+_LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1.25, 2.5
 _MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this share.
-_FALSE_DISCOVERIES = 0.05
+_FALSE_DISCOVERIES = 0.1
 _SUBJECT = 0.2  # A word in this share of the posts, on both sides, is what the file is about.
 _VERDICT = 4  # tokens
 _COVERED = 0.3  # what a post counts for once a theme has it

@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 
 _COMMON_WORDS = 2000
 _NEUTRAL, _LEANING, _STRONG = 0.3, 0.6, 0.87  # scores of a word by itself
-_DERIVED, _SYNONYMS, _NEAR = 0.3, 0.42, 0.45  # cosines, between vectors this wide:
+_SAME_TROUBLE, _SAME_THING, _NEAR = 0.35, 0.42, 0.45  # cosines, between vectors this wide:
 _WIDTH = 128
 _MOST_SYNONYMS = 3
+_word_vectors = functools.lru_cache(1)(WordVectors)  # They take longer to load than a small file.
 
 
 class Meanings:
     def __init__(self, model: Predictor, terms: Terms) -> None:
         self._model, self._terms = model, terms
-        self._word_vectors = functools.cache(lambda: WordVectors(model))
         self._verdicts = functools.cache(self._common_verdicts)
 
     def are_opinions(self, words: Indices) -> np.ndarray:
@@ -48,14 +48,18 @@ class Meanings:
         """
         names = np.array([self._terms.names[term] for term in terms], str)
         vectors = self._vectors(terms)
-        # The models give all first names one vector, and all places another.
-        cosines = _cosines(vectors, vectors) * (vectors @ vectors.T < 0.99)
-        is_thing = np.abs(self._scores(names.tolist())) < _NEUTRAL
-        are_two_things = self._terms.are_listed_together(terms) & np.outer(is_thing, is_thing)
-        are_one = (cosines * self._terms.likeness_in_use(terms) >= _SYNONYMS) & ~are_two_things
-        roots = np.array([name[: max(4, len(name) - 2)] for name in names], str)
+        shortest = self._terms.usual_spellings(terms.tolist()).groupby("term")["spelling"].min()
+        roots = np.array([name[: max(4, len(name) - 2)] for name in shortest[terms]], str)
         derives = np.strings.startswith(names[:, None], roots)  # "buggy" from "bug"
-        are_one |= (derives | derives.T) & (cosines >= _DERIVED)
+        # The models give all first names one vector, and all places another.
+        in_use = self._terms.likeness_in_use(terms) * (vectors @ vectors.T < 0.99)
+        likeness = _cosines(vectors, vectors) * np.where(derives | derives.T, 1, in_use)
+        is_thing = np.abs(self._scores(names.tolist())) < _NEUTRAL
+        are_one = np.where(
+            is_thing[:, None] | is_thing,
+            (likeness >= _SAME_THING) & ~self._terms.are_listed_together(terms),
+            likeness >= _SAME_TROUBLE,
+        )
         families: dict[int, list[int]] = {}
         for at, term in enumerate(terms.tolist()):
             heads = (h for h in families if are_one[at, h] and len(families[h]) < _MOST_SYNONYMS)
@@ -67,7 +71,7 @@ class Meanings:
         forms, sums = self._terms.usual_spellings(terms.tolist()), dict[int, Floats]()
         languages = forms["term"].map({term: self._terms.language(term) for term in terms})
         for language, own in forms.groupby(languages):
-            vectors = self._word_vectors().vectors(own["spelling"].tolist(), language)
+            vectors = _word_vectors(self._model).vectors(own["spelling"].tolist(), language)
             for term, uses, vector in zip(own["term"], own["size"], vectors, strict=True):
                 sums[term] = sums.get(term, 0) + np.sqrt(uses) * vector
         found = np.array([sums[term] for term in terms]) if sums else np.zeros((0, 1))
@@ -79,7 +83,7 @@ class Meanings:
         words = known[~known.index.str.contains(" ")].nlargest(_COMMON_WORDS).index.tolist()
         strong = np.flatnonzero(np.abs(scores := self._scores(words)) >= _STRONG)
         names = [words[at] for at in strong]
-        return names, self._word_vectors().vectors(names, language), np.sign(scores[strong])
+        return names, _word_vectors(self._model).vectors(names, language), np.sign(scores[strong])
 
     def _scores(self, words: list[str]) -> Floats:
         scores = self._model.predict(words, any_language=True).scores if words else None

@@ -1,0 +1,116 @@
+"""Deals real posts out over days at random, and counts how often a change is reported.
+
+python -m pipelines.themes.alarms --data=DIR --model=fast
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from absl import flags as absl_flags
+
+from pipelines.markdown import print_table
+from pipelines.themes import program
+from senti_tf.cli.main import run_command
+from senti_tf.inference.predictor import Predictor
+from senti_tf.inference.tokens import Tokens
+from senti_tf.summaries.answers.copies import copy_weights
+from senti_tf.summaries.answers.origin import Models, Origin
+from senti_tf.summaries.answers.scoring import Scoring
+from senti_tf.summaries.answers.table import Answers
+from senti_tf.summaries.changes import find_changes
+from senti_tf.summaries.dates import DateOptions
+from senti_tf.summaries.rows.columns import Columns
+from senti_tf.summaries.rows.files import open_files
+from senti_tf.summaries.rows.reading import read_rows
+from senti_tf.summaries.shares import Tallies
+from senti_tf.summaries.themes.counting import count_themes
+from senti_tf.summaries.themes.finding import ThemeSearch
+from senti_tf.tables.options import ReadOptions
+from senti_tf.text.sameness import repeat_key
+
+DAYS = pd.date_range("2024-03-01", periods=14)
+
+
+def define_flags(flags: absl_flags.FlagValues) -> None:
+    program.define_flags(flags)
+    absl_flags.DEFINE_integer("shuffles", 200, "Of each file.", flag_values=flags)
+
+
+def cases(data: Path) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Rows with a `text`, a `group`, and the `first` and `last` day that they may fall on."""
+    always = {"group": "all", "first": 0, "last": len(DAYS) - 1}
+    tweets = program.corpus(data, "distant/raw_tweets_2015")[["text"]]
+    yield "With copies: tweets of 2015, a third of them copies", tweets.assign(**always)
+    covid = program.corpus(data, "unlabelled/tweets_2020")[["text"]]
+    groups = [
+        program.app_reviews(data, "duolingo")[["text"]].assign(group="A", first=0, last=13),
+        program.corpus(data, "unlabelled/support")[["text"]][::5].assign(
+            group="B", first=0, last=8
+        ),
+        covid[:1000].assign(group="C", first=5, last=6),
+        program.app_reviews(data, "threads")[["text"]][::20].assign(group="D", first=10, last=13),
+    ]
+    yield "Four sources that come and go", pd.concat(groups, ignore_index=True)
+    yield "Neither: tweets of 2020", covid.assign(**always)
+
+
+class _TokenizingOnce:
+    """The texts are the same in every shuffle."""
+
+    def __init__(self, model: Predictor) -> None:
+        self._model, self._tokens = model, dict[Any, Tokens]()
+
+    def tokenize(self, texts: Any) -> Tokens:
+        key = bytes(texts.buffers()[2]) if isinstance(texts, pa.Array) else tuple(texts)
+        if key not in self._tokens:
+            self._tokens[key] = self._model.tokenize(texts)
+        return self._tokens[key]
+
+
+def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
+    """Takes the steps of `summarize --themes --by=group`; those that ignore the dates, only once.
+
+    A text's copies all fall on one day, as retweets do.
+    """
+    files = open_files(posts, ReadOptions(text_column="text"))
+    columns = Columns(files, DateOptions(), lambda texts: [])
+    rows = read_rows(columns, columns.grouping(["group"]), [], None, wants_times=False)
+    origin = Origin(files.tables[0], Models(model, False), [], overall=True)
+    undated = Scoring(files, [origin], model.classes).answers(rows, by_topic=False)
+    undated = undated.assign(weight=copy_weights(undated, rows.texts))
+    search, tokenizer = (
+        ThemeSearch(undated, rows.texts, model),
+        cast(Predictor, _TokenizingOnce(model)),
+    )
+    largest, random = search.largest(), np.random.default_rng(0)
+    text_numbers = pd.factorize(posts["group"] + posts["text"].map(repeat_key))[0]
+
+    def has_alarm(answers: Answers) -> bool:
+        found = [*largest, *search.sought(answers, "day")]
+        themes = count_themes(found, answers, rows.texts, tokenizer)
+        return any(change.is_made for change in find_changes(Tallies(answers), themes, "day"))
+
+    def days() -> Any:
+        drawn = posts["first"] + random.random(len(posts))[text_numbers] * (
+            posts["last"] + 1 - posts["first"]
+        )
+        return pd.Categorical.from_codes(drawn.astype(int), DAYS)
+
+    return float(np.mean([has_alarm(undated.assign(time=days())) for _ in range(shuffles)]))
+
+
+def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
+    model, data = program.start(flags)
+    rows = [
+        [name, f"{alarm_rate(posts, model, flags.shuffles):.1%}"] for name, posts in cases(data)
+    ]
+    print_table(["Posts", f"Alarms in {flags.shuffles} shuffles"], rows)
+
+
+if __name__ == "__main__":
+    run_command(sys.modules[__name__], sys.argv[1:])
