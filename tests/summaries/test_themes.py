@@ -7,7 +7,7 @@ import pytest
 
 import senti_tf
 from pipelines import example_posts
-from senti_tf.summaries.themes import finding
+from senti_tf.summaries.themes import counting, finding
 
 
 def month(number):
@@ -54,6 +54,12 @@ def test_a_theme_has_the_overall_sentiment_of_the_posts_that_mention_it(result, 
     np.testing.assert_allclose(own[["n", "share_negative"]], expected, atol=1e-5)
     np.testing.assert_allclose(own.prevalence, own.n / march.groupby("brand").size(), 1e-4)
     assert table.brand[table.stands_out & (table.theme == "fee")].tolist() == ["Skylark"]
+
+
+def test_the_quicker_count_of_a_large_file_is_the_same(result, march, fast_model, monkeypatch):
+    monkeypatch.setattr(counting, "_MANY_ROWS", 0)
+    found = senti_tf.summarize(march, fast_model, themes=True, by="brand")
+    pd.testing.assert_frame_equal(found.to_pandas(), result.to_pandas())
 
 
 def test_each_change_has_its_group_and_a_cause_that_points_its_way(result):

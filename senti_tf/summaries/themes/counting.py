@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
 Run = tuple[str, ...]  # some tokens in a row
+# Tokenizing costs more than scoring. So of more rows than this, it sees only those that hold the
+# beginning of a theme's word.
+_MANY_ROWS = 100_000
 
 
 def stems_of(model: Predictor, phrases: Sequence[str]) -> list[Run]:
@@ -34,14 +38,19 @@ def count_themes(themes: list[Theme], answers: Answers, texts: Texts, model: Pre
     )
     # A word by itself may be taken for another language, and so get another stem than in a text.
     as_written, stems = [tuple(p.lower().split()) for p in phrases], stems_of(model, phrases)
+    firsts = {word for run in as_written + stems for word in run[:1]}
+    beginnings = "|".join(re.escape(word[: max(4, len(word) - 2)]) for word in sorted(firsts))
     counted, start, found = np.flatnonzero(answers["label"] >= 0).astype(np.int32), 0, []
     for batch in texts.batches(answers["row"][counted]):
+        rows, start = counted[start : start + len(batch)], start + len(batch)
+        if len(counted) > _MANY_ROWS:
+            may_mention = pc.match_substring_regex(pc.utf8_lower(batch), beginnings)
+            rows, batch = rows[np.asarray(may_mention)], batch.filter(may_mention)
         tokens = model.tokenize(batch)
         words = pa.ListArray.from_arrays(tokens.words.offsets, pc.utf8_lower(tokens.words.values))
         posts, runs = np.c_[_find_runs(words, as_written), _find_runs(tokens.stems, stems)]
         posts, owner = np.divmod(np.unique(posts * len(themes) + owners[runs]), len(themes))
-        found.append(np.array([counted[start + posts], owner], np.int32))
-        start += len(batch)
+        found.append(np.array([rows[posts], owner], np.int32))
     places = np.concatenate(found, 1)
     shape = len(answers.rows), len(themes)
     return Themes(themes, sparse.csc_array((np.ones(places.shape[1], bool), tuple(places)), shape))

@@ -26,7 +26,7 @@ from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Theme, kin
 if TYPE_CHECKING:
     from senti_tf.inference.predictor import Predictor
 
-MAX_BYTES = 10_000_000  # of text that themes are picked from: some 100,000 tweets
+MAX_BYTES = 5_000_000  # of text that themes are picked from: some 60,000 tweets
 _COMPLAINTS, _OTHER_KINDS, _SOUGHT, _CANDIDATES = 20, 10, 8, 300
 _LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1.25, 2.5
 _MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this share.

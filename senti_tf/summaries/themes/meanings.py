@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _COMMON_WORDS = 2000
 _NEUTRAL, _LEANING, _STRONG = 0.3, 0.6, 0.87  # scores of a word by itself
-_SAME_TROUBLE, _SAME_THING, _NEAR = 0.35, 0.42, 0.45  # cosines, between vectors this wide:
+_DERIVED, _SYNONYMS, _NEAR = 0.3, 0.4, 0.45  # cosines, between vectors this wide:
 _WIDTH = 128
 _MOST_SYNONYMS = 3
 _word_vectors = functools.lru_cache(1)(WordVectors)  # They take longer to load than a small file.
@@ -31,51 +31,55 @@ class Meanings:
 
     def are_opinions(self, words: Indices) -> np.ndarray:
         """As "useless" is: common words with a strong score by themselves, and their neighbours."""
-        scores = self._scores([self._terms.names[word] for word in words])
-        found, leaning = np.zeros(len(words), bool), np.flatnonzero(np.abs(scores) >= _LEANING)
-        for at, vector in zip(leaning, self._vectors(words[leaning]), strict=True):
-            names, vectors, signs = self._verdicts(self._terms.language(words[at]))
-            nearest = _cosines(vectors[signs * scores[at] > 0], vector).max(initial=0)
-            found[at] = nearest >= _NEAR or self._terms.names[words[at]] in names
+        written = [self._terms.names[word] for word in words]
+        scores, found = self._scores(written), np.zeros(len(words), bool)
+        leaning = np.flatnonzero(np.abs(scores) >= _LEANING)
+        vectors = self._vectors(words[leaning], [written[at] for at in leaning])
+        for at, vector in zip(leaning, vectors, strict=True):
+            names, verdicts, signs = self._verdicts(self._terms.language(words[at]))
+            nearest = _cosines(verdicts[signs * scores[at] > 0], vector).max(initial=0)
+            found[at] = nearest >= _NEAR or written[at] in names
         return found
 
     def families(self, terms: Indices) -> list[tuple[int, ...]]:
-        """Joins each term to the first before it that is its synonym, or derives from it.
+        """Joins each term to the first before it that is its synonym, or derives as "buggy" does.
 
         Vectors alone put "refund" as near to "payment" as "bag" to "luggage". So synonyms must also
         stand beside the same words in these posts, and two things must not be listed, as "lunch and
         dinner" are. "Bugs and glitches" only adds weight.
         """
-        names = np.array([self._terms.names[term] for term in terms], str)
-        vectors = self._vectors(terms)
-        shortest = self._terms.usual_spellings(terms.tolist()).groupby("term")["spelling"].min()
-        roots = np.array([name[: max(4, len(name) - 2)] for name in shortest[terms]], str)
-        derives = np.strings.startswith(names[:, None], roots)  # "buggy" from "bug"
+        if not len(terms):
+            return []
+        forms = self._terms.usual_spellings(terms.tolist()).set_index("term").loc[terms, "spelling"]
+        firsts = np.flatnonzero(~forms.index.duplicated())
+
+        def of_closest_forms(values: np.ndarray) -> np.ndarray:
+            return np.maximum.reduceat(np.maximum.reduceat(values, firsts, 0), firsts, 1)
+
+        vectors = self._vectors(forms.index.to_numpy(), forms.tolist())
+        cosines = of_closest_forms(_cosines(vectors, vectors))
         # The models give all first names one vector, and all places another.
-        in_use = self._terms.likeness_in_use(terms) * (vectors @ vectors.T < 0.99)
-        likeness = _cosines(vectors, vectors) * np.where(derives | derives.T, 1, in_use)
-        is_thing = np.abs(self._scores(names.tolist())) < _NEUTRAL
-        are_one = np.where(
-            is_thing[:, None] | is_thing,
-            (likeness >= _SAME_THING) & ~self._terms.are_listed_together(terms),
-            likeness >= _SAME_TROUBLE,
-        )
+        likeness = cosines * self._terms.likeness_in_use(terms) * (cosines < 0.99)
+        is_thing = np.abs(self._scores(forms.iloc[firsts].tolist())) < _NEUTRAL
+        are_things = np.outer(is_thing, is_thing)
+        are_one = (likeness >= _SYNONYMS) & ~(are_things & self._terms.are_listed_together(terms))
+        roots = [form[: max(4, len(form) - 2)] for form in forms]
+        derives = of_closest_forms(np.strings.startswith(forms.to_numpy(str)[:, None], roots))
+        are_one |= (derives | derives.T) & (cosines >= np.where(are_things, _SYNONYMS, _DERIVED))
         families: dict[int, list[int]] = {}
         for at, term in enumerate(terms.tolist()):
             heads = (h for h in families if are_one[at, h] and len(families[h]) < _MOST_SYNONYMS)
             families.setdefault(next(heads, at), []).append(term)
         return list(map(tuple, families.values()))
 
-    def _vectors(self, terms: Indices) -> Floats:
-        """Of unit length: the mean over each term's usual spellings. A phrase's is all zeros."""
-        forms, sums = self._terms.usual_spellings(terms.tolist()), dict[int, Floats]()
-        languages = forms["term"].map({term: self._terms.language(term) for term in terms})
-        for language, own in forms.groupby(languages):
-            vectors = _word_vectors(self._model).vectors(own["spelling"].tolist(), language)
-            for term, uses, vector in zip(own["term"], own["size"], vectors, strict=True):
-                sums[term] = sums.get(term, 0) + np.sqrt(uses) * vector
-        found = np.array([sums[term] for term in terms]) if sums else np.zeros((0, 1))
-        return found / (np.linalg.norm(found, axis=1, keepdims=True) + 1e-9)
+    def _vectors(self, terms: Indices, spellings: list[str]) -> Floats:
+        """Each in its term's language. A phrase's is all zeros."""
+        languages, found = np.array([self._terms.language(term) for term in terms]), {}
+        for language in set(languages):
+            own = np.flatnonzero(languages == language)
+            vectors = _word_vectors(self._model).vectors([spellings[at] for at in own], language)
+            found |= dict(zip(own, vectors, strict=True))
+        return np.array([found[at] for at in range(len(terms))])
 
     def _common_verdicts(self, language: str) -> tuple[list[str], Floats, Floats]:
         """Their spellings, their vectors, and the signs of their scores."""
