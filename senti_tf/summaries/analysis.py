@@ -10,10 +10,11 @@ from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.shares import Part, Shares, Tallies
 from senti_tf.summaries.split import split_findings
 from senti_tf.summaries.themes.table import theme_table, theme_tally
-from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, Themes, kinds
+from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Themes, kinds
 
 _COMPLAINTS_TOLD, _OTHERS_TOLD, _NEW_THEMES = 3, 2, 5
 _LARGE = 0.02  # the share of all complaints from which a new theme is named
+_CLEAR_PRAISE = 0.75  # Any word in a happy file is in mostly positive posts.
 
 
 class Analysis:
@@ -85,6 +86,7 @@ class Analysis:
             side, rank = kinds(sides)[theme.kind], ranks[theme.kind]
             ranks[theme.kind] += 1
             is_told = rank < (_COMPLAINTS_TOLD if theme.kind == COMPLAINT else _OTHERS_TOLD)
+            is_told &= theme.kind != PRAISE or part.shares[side] >= _CLEAR_PRAISE
             if (is_told or theme.role == "new") and part.shares[side] > usual[side]:
                 kind = "new_theme" if theme.role == "new" else "theme"
                 found = Finding.comparing(

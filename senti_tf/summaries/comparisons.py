@@ -104,7 +104,7 @@ def _worth_telling(tally: Tally, found: Differences, order: Indices) -> list[int
     )
     choices = [
         (order, is_worse),
-        (order[::-1], is_other & (directions == "better")),
+        (order[(directions == "better")[order] & is_other[order]][-1:], is_other),
         (order, is_other & (directions != "better")),
         (
             np.argsort(-tally.left_out),

@@ -20,7 +20,7 @@ _SENTENCES = {
     "spell": "{when}, {share} of {posts} were {label}, {up_or_down} from {usual_share} before; "
     "afterwards it was {later_share}{aside}.",
     "burst": "of the {posts} {when}, {bursts}.",
-    "worst_period": "the worst {period} was {span}{aside}: {share} of {posts} were {label}, "
+    "worst_period": "the worst {period} was {that}{aside}: {share} of {posts} were {label}, "
     "against {usual_share} in the other {period}s.{verdict}",
     "no_change": "no change from {period} to {period}{verdict} goes beyond chance.",
     "theme": "“{theme}” is {verdict}: {share} of the {posts} that mention it are {label}, against "
@@ -122,7 +122,7 @@ def _fields(finding: Finding) -> dict[str, Any]:
         "low": points(low),
         "high": points(high),
         "rest": f"the rest of {parent}" if parent else "the rest",
-        "span": span(finding.periods, finding.period),
+        "that": span(finding.periods, finding.period).replace("the week ", "that "),
         "when": when,
         "usual_when": _when(finding.usual_periods, finding.period),
         "bursts": _bursts(finding) if finding.kind == "burst" else "",
@@ -148,6 +148,8 @@ def class_name(label: str) -> str:
 
 
 def percent(share: float) -> str:
+    if 0 < share < 0.0005:
+        return "under 0.1%"
     return f"{share:.1%}" if 0 < share < 0.095 or 0.995 <= share < 1 else f"{share:.0%}"
 
 

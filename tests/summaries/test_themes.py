@@ -41,8 +41,9 @@ def test_complaints_are_problems_and_neither_brands_nor_opinions(result):
 
 
 def test_the_default_models_vectors_merge_true_synonyms(march):
-    topics = senti_tf.summarize(march[:2000], themes=True).to_pandas().topic
-    assert set(topics[0].split("|")) >= {"bag", "bags", "luggage"}
+    table = senti_tf.summarize(march[:2000], themes=True).to_pandas()
+    assert set(table.topic[0].split("|")) >= {"bag", "bags", "luggage"}
+    assert table.theme[0] == "bag/luggage"
 
 
 def test_a_theme_has_the_overall_sentiment_of_the_posts_that_mention_it(result, march, fast_model):

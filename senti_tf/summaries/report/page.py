@@ -68,15 +68,15 @@ def _side_colours(sides: Sides) -> dict[str, str]:
 
 
 def _headlines(findings: list[Finding]) -> list[int]:
-    """The places of the weightiest findings. Each further one of a kind counts for half."""
-    seen, weights = Counter[tuple[str, str]](), {}
+    """The places of the weightiest finding of each kind, and then of the next ones."""
+    seen, turns = Counter[tuple[str, bool]](), {}
     for at, found in enumerate(findings):
-        kind = found.kind, found.direction if found.kind in ("group", "theme") else ""
-        is_asked = found.kind in ("split", "no_difference") and not seen[kind]
-        if is_asked or found.size or not found.is_made:
-            weights[at] = np.inf if is_asked else found.weight / 2 ** seen[kind]
-            seen[kind] += 1
-    return sorted(sorted(weights, key=lambda at: -weights[at])[:_HEADLINES])
+        if found.size or found.kind in ("split", "no_difference") or not found.is_made:
+            is_lesser = found.weight < found.size and found.direction != "worse"
+            is_repeat = found.kind == "split" and (found.kind, False) in seen
+            turns[at] = seen[found.kind, is_lesser] + 1.5 * (is_lesser or is_repeat)
+            seen[found.kind, is_lesser] += 1
+    return sorted(sorted(turns, key=turns.__getitem__)[:_HEADLINES])
 
 
 def _groups(analysis: Analysis, posts: PostLists) -> list[Record]:
@@ -106,6 +106,6 @@ def _themes(analysis: Analysis, posts: PostLists) -> list[Record]:
     for number, record in zip(chosen, records, strict=True):
         theme = analysis.themes.all[number]
         record["kind"] = "new" if number in new else theme.kind
-        record["words"] = [word for word in theme.words if word != theme.name]
+        record["words"] = [word for word in theme.words if word not in theme.name.split("/")]
         record["posts"] = posts.draw(analysis.themes.rows(number), theme.words)
     return records

@@ -13,7 +13,7 @@ from senti_tf.summaries.themes.terms import Terms
 FILE = Path(__file__).with_name("at_large.parquet")
 LABELS = ("negative", "positive")
 RAREST = 1e-5  # Terms under this frequency are not listed, and are taken to have it.
-_LEANS = 1.5
+_LEANS = 1.8
 
 
 @functools.cache

@@ -178,7 +178,7 @@ class ThemeSearch:
         best = np.argsort(-z)[: min(_CANDIDATES, np.sum(z >= _STANDS_OUT))]
         best = best[np.isin(allowed[term[best]], self._subjects(allowed[term[best]]))]
         found, is_known = list[int](), np.zeros(len(parts), bool)
-        known = {word for family in taken for word in self._terms.words[list(family)].ravel()}
+        known = {word for family in taken for word in [*family, *self._terms.words[list(family)].flat]}
         for candidate, at in zip(allowed[term[best]].tolist(), part[best], strict=True):
             own = self._terms.posts([candidate])
             own = own[parts[own] == at]
@@ -202,7 +202,10 @@ class ThemeSearch:
         return named | named[self._terms.words].any(1)
 
     def _theme(self, family: Family, kind: str) -> Theme:
-        """With the usual spellings of its terms, and the phrases that they often stand in."""
+        """With the usual spellings of its terms, and the phrases that they often stand in.
+
+        Its name has its synonyms, as in bag/luggage, but not what derives from them.
+        """
         terms = self._terms
         holding = terms.is_phrase & np.isin(terms.words, family).any(1)
         holding &= self._may_name[terms.words].all(1) & (
@@ -217,7 +220,9 @@ class ThemeSearch:
             *usual["spelling"],
             *(terms.names[t] for t in phrases),
         ]
-        return Theme(words[0], tuple(dict.fromkeys(words))[:_MOST_WORDS], kind)
+        heads = {terms.names[term][:3]: terms.names[term] for term in reversed(family)}
+        name = "/".join(word for word in words[: len(family)] if word in heads.values())
+        return Theme(name, tuple(dict.fromkeys(words))[:_MOST_WORDS], kind)
 
 
 def _discoveries(p_values: Floats, is_tested: np.ndarray) -> np.ndarray:

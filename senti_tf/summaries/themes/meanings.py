@@ -63,7 +63,7 @@ class Meanings:
         is_thing = np.abs(self._scores(forms.iloc[firsts].tolist())) < _NEUTRAL
         are_things = np.outer(is_thing, is_thing)
         are_one = (likeness >= _SYNONYMS) & ~(are_things & self._terms.are_listed_together(terms))
-        roots = [form[: max(4, len(form) - 2)] for form in forms]
+        roots = [form[: max(4, len(form) - 1)] for form in forms]
         derives = of_closest_forms(np.strings.startswith(forms.to_numpy(str)[:, None], roots))
         are_one |= (derives | derives.T) & (cosines >= np.where(are_things, _SYNONYMS, _DERIVED))
         families: dict[int, list[int]] = {}
