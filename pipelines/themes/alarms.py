@@ -30,6 +30,7 @@ from senti_tf.summaries.rows.reading import read_rows
 from senti_tf.summaries.shares import Tallies
 from senti_tf.summaries.themes.counting import count_themes
 from senti_tf.summaries.themes.finding import ThemeSearch
+from senti_tf.summaries.themes.searched import Searched
 from senti_tf.tables.options import ReadOptions
 from senti_tf.text.sameness import repeat_key
 
@@ -83,10 +84,8 @@ def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
     origin = Origin(files.tables[0], Models(model, False), [], overall=True)
     undated = Scoring(files, [origin], model.classes).answers(rows, by_topic=False)
     undated = undated.assign(weight=copy_weights(undated, rows.texts))
-    search, tokenizer = (
-        ThemeSearch(undated, rows.texts, model),
-        cast(Predictor, _TokenizingOnce(model)),
-    )
+    search = ThemeSearch(Searched(undated, rows.texts, model), undated.sides)
+    tokenizer = cast(Predictor, _TokenizingOnce(model))
     largest, random = search.largest(), np.random.default_rng(0)
     text_numbers = pd.factorize(posts["group"] + posts["text"].map(repeat_key))[0]
 

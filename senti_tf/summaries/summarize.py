@@ -31,6 +31,7 @@ from senti_tf.summaries.summary import Summary
 from senti_tf.summaries.themes import saved
 from senti_tf.summaries.themes.counting import count_themes
 from senti_tf.summaries.themes.finding import ThemeSearch
+from senti_tf.summaries.themes.searched import Searched
 from senti_tf.summaries.themes.theme import Theme, Themes, kinds
 from senti_tf.tables.options import ReadOptions
 
@@ -184,7 +185,7 @@ def _shares(tallies: Tallies, period: str | None) -> Shares:
 def _themes(
     answers: Answers, texts: Texts, model: Predictor, period: str | None, known: list[Theme]
 ) -> Themes:
-    search = ThemeSearch(answers, texts, model)
+    search = ThemeSearch(Searched(answers, texts, model), answers.sides)
     found = [*search.largest(), *search.sought(answers, answers.fitting_period(period))]
     found = saved.beside_saved(known, found, model) if known else found
     return count_themes(found, answers, texts, model)

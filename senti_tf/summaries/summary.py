@@ -40,10 +40,9 @@ class Summary:
 
     def with_findings(self, analysis: Analysis, by_theme: bool) -> Summary:
         (overall, *others), answers = analysis.findings, analysis.answers
-        shares = zip(answers.classes, *analysis.tallies(groups=False).estimate.share, strict=False)
-        first = wording.overall_sentence(
-            overall, dict(shares) if overall.rows else {}, answers.are_mentions
-        )
+        shares = analysis.tallies(groups=False).estimate.share.sum(0)
+        by_class = dict(zip(answers.classes, shares, strict=True))
+        first = wording.overall_sentence(overall, by_class, answers.are_mentions)
         is_saved = any(theme.role == "saved" for theme in analysis.themes.all)
         return dataclasses.replace(
             self,

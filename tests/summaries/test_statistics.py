@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 import senti_tf
 from senti_tf.summaries.statistics import correction, intervals
-from senti_tf.summaries.statistics.g_test import contrast, g_test
+from senti_tf.summaries.statistics.g_test import contrast, discoveries, g_test
 from senti_tf.summaries.statistics.losses import Losses
 from senti_tf.summaries.statistics.recalibration import Recalibration
 from senti_tf.summaries.statistics.segmentation import turns
@@ -32,6 +32,11 @@ def test_within_strata_it_follows_mantel_and_haenszel_and_ignores_their_mix():
     expected = (own[:, 0].sum() - law.mean().sum() - 0.5) / np.sqrt(law.var().sum())
     assert contrast(own, others)[0] == pytest.approx(expected, rel=0.04)
     assert not contrast(np.array([[10, 90], [800, 200]]), np.array([[100, 900], [8, 2]])).any()
+
+
+def test_discoveries_are_benjamini_and_hochbergs():
+    p_values = np.random.default_rng(0).random(200) ** 3
+    assert (discoveries(p_values, 0.1) == (stats.false_discovery_control(p_values) <= 0.1)).all()
 
 
 def test_a_difference_has_newcombes_interval():

@@ -7,7 +7,7 @@ import pytest
 
 import senti_tf
 from pipelines import example_posts
-from senti_tf.summaries.themes import counting, finding
+from senti_tf.summaries.themes import counting, searched
 
 
 def month(number):
@@ -80,7 +80,7 @@ def test_each_change_has_its_group_and_a_cause_that_points_its_way(result):
 
 
 def test_shuffled_dates_raise_no_alarm_and_a_small_burst_does(march, fast_model, monkeypatch):
-    monkeypatch.setattr(finding, "MAX_BYTES", 250_000)  # so that only some posts are searched
+    monkeypatch.setattr(searched, "MAX_BYTES", 250_000)  # so that only some posts are searched
     calm = march.assign(created_at=np.random.default_rng(0).permutation(march.created_at))
     assert senti_tf.summarize(calm, fast_model, themes=True).changes == []
     burst = calm.index[calm.created_at.str.startswith("2024-03-05")][:12]
@@ -135,6 +135,18 @@ def test_saved_themes_keep_their_names_and_new_ones_are_told_apart(march, fast_m
 def test_a_broken_file_of_themes_is_refused(model, saved, content, message):
     with pytest.raises(senti_tf.UserError, match=message):
         senti_tf.summarize(["good"], model, themes_from=saved("t.txt", content))
+
+
+def test_a_file_of_nothing_but_complaints_has_themes_and_its_subject_is_none(fast_model):
+    troubles = [
+        "The app lost my playlist",
+        "The app drains the battery",
+        "Too many adverts in the app",
+    ]
+    texts = [f"{text} on day {n}" for text in [*troubles, "It is what it is"] for n in range(20)]
+    frame = pd.DataFrame({"text": texts, "label": "negative"})
+    table = senti_tf.summarize(frame, fast_model, themes=True, label_column="label").to_pandas()
+    assert len(table) == 3 and "adverts" in words_of(table) and "app" not in words_of(table)
 
 
 def test_complaints_are_found_in_another_language(fast_model):

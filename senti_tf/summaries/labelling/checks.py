@@ -1,6 +1,6 @@
 """Signs that a sample's labels are broken, or that its rows were not drawn at random."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -26,41 +26,39 @@ def fault(labels: Indices, probabilities: Floats, classes: list[str], lines: Seq
         return (gold * (other - said)).sum(1)
 
     if scores := class_scores(classes) or [-1.0, 1.0] * (len(classes) == 2):
-        mirror = [
-            i if not s else int(np.abs(np.add(scores, s)).argmin()) for i, s in enumerate(scores)
-        ]
+        opposites = np.abs(np.add.outer(scores, scores)).argmin(1)
+        mirror = np.where(scores, opposites, np.arange(len(scores)))
         if _z(gains(said[:, mirror])) > _CLEAR:
             low, high = classes[np.argmin(scores)], classes[np.argmax(scores)]
             return f"{low} and {high} seem to be swapped. Check the labels, and any --labels."
 
-    # Tjur's coefficient of discrimination, with its standard error were the labels shuffled.
-    spread = (gold**2).sum() + 1e-9
-    gap = (gold * said).sum() / spread
-    error = np.sqrt(np.trace(gold.T @ gold @ said.T @ said) / len(gold)) / spread
-    promised = (
-        said.var(0).sum() / (probabilities.mean(0) * (1 - probabilities.mean(0)) + 1e-9).sum()
-    )
-    # Where even a weak model would not show its worth, there is no telling.
-    weak = min(_WEAK_GAP, _WEAK_SHARE * promised)
-    is_chance = error > 0 and gap < min(_CLEAR * error, weak - _CLEAR * error)
-    is_sorted = (
-        np.count_nonzero(np.diff(labels)) < len(classes)
-        and 0 < 2 * error < weak
-        and gap < 1.5 * error
-    )
-
+    is_chance = _is_chance(labels, gold, probabilities)
     z, start, slip = max((*_best_run(gains(np.roll(said, n, 0))), n) for n in _SLIPS)
     if z > _CLEAR_ANYWHERE - is_chance:
         return (
             f"from about line {lines[start]}, each label fits the text {abs(slip)} row(s) "
             f"{'above' if slip > 0 else 'below'} it better than its own. Move the labels back."
         )
-    if is_chance or is_sorted:
+    if is_chance:
         return (
             "its labels agree with the model no better than chance. Check that they were not "
             "sorted apart from their texts, and that the model can read these texts."
         )
     return ""
+
+
+def _is_chance(labels: Indices, gold: Floats, probabilities: Floats) -> bool:
+    """Whether the agreement is not clearly above chance, and is clearly below a weak model's."""
+    shares, spread = probabilities.mean(0), (gold**2).sum() + 1e-9
+    said = probabilities - shares
+    # Tjur's coefficient of discrimination, with its standard error were the labels shuffled.
+    gap = (gold * said).sum() / spread
+    error = np.sqrt(np.trace(gold.T @ gold @ said.T @ said) / len(gold)) / spread
+    promised = said.var(0).sum() / (shares @ (1 - shares) + 1e-9)
+    weak = min(_WEAK_GAP, _WEAK_SHARE * promised)
+    if np.count_nonzero(np.diff(labels)) < len(shares):  # Labels in sorted order need less proof.
+        return bool(0 < 2 * error < weak and gap < 1.5 * error)
+    return bool(gap < min(_CLEAR * error, weak - _CLEAR * error))
 
 
 def _z(gains: Floats) -> float:
@@ -86,9 +84,8 @@ def uneven_part(sampled: Indices, everyone: Indices) -> tuple[int, float, float]
     return odd, counts[odd] / len(sampled), totals[odd] / len(everyone)
 
 
-def bunching(positions: Floats) -> Iterator[str]:
+def are_bunched(positions: Floats) -> bool:
     """Kolmogorov's distance from an even spread, with the Dvoretzky-Kiefer-Wolfowitz bound."""
     size = len(positions)
     distance = np.abs(np.sort(positions) - (np.arange(size) + 0.5) / size).max()
-    if 2 * np.exp(-2 * size * distance**2) < _LEVEL:
-        yield "they are bunched in one part of the file"
+    return bool(2 * np.exp(-2 * size * distance**2) < _LEVEL)

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -26,48 +27,44 @@ def corrected(
             f"{sample.name}: its labels are toward topics. Pass those as --topic, or draw a sample "
             "without."
         )
-    counted = np.flatnonzero(answers["label"] >= 0)
-    entries = pd.DataFrame({"entry": counted, "row": answers["row"][counted], "topic": ""})
-    if is_toward_topics:  # A label says nothing of the row's other topics.
-        entries["topic"] = answers.groups.iloc[counted, 0].str.casefold().to_numpy()
-    # Labels of whole posts show how the model errs on whole posts.
+    pairs = _in_answers(answers, sample, is_toward_topics)
     is_truth = is_toward_topics or not answers.are_mentions or bool(scoring.first.written_topics)
-    pairs = sample.rows.reset_index().merge(entries, on=["row", "topic"])
     if is_truth:
-        used, judged = pairs, answers.rows.take(pairs["entry"])
-    else:
-        whole = scoring.frame(
-            np.isin(np.arange(row_count), sample.rows["row"]), toward_topics=False
-        )
-        used = sample.rows.reset_index().merge(
-            whole[whole["label"] >= 0].drop(columns=["label", "topic"]), on="row"
-        )
-        judged = used
-    if used.empty:
-        raise UserError(
-            f"{sample.name}: none of its labelled rows is among those that are counted."
-        )
+        judged = answers.rows.take(pairs["entry"]).set_index(pairs.index)
+    else:  # Labels of whole posts show how the model errs on whole posts.
+        is_sampled = np.isin(np.arange(row_count), sample.rows["row"])
+        whole = scoring.frame(is_sampled, toward_topics=False).query("label >= 0")
+        judged = sample.rows[["row"]].join(whole.set_index("row"), "row", how="inner")
+    if judged.empty:
+        raise UserError(f"{sample.name}: none of its labelled rows is among those that count.")
 
-    columns, labels = [f"p_{name}" for name in answers.classes], used["label"].to_numpy()
-    probabilities = judged[columns].to_numpy()
-    if problem := _bias(answers, sample, pairs["entry"].to_numpy()) or checks.fault(
-        labels, probabilities, answers.classes, used["line"].tolist()
-    ):
+    columns, used = [f"p_{name}" for name in answers.classes], sample.rows.loc[judged.index]
+    probabilities, labels = judged[columns].to_numpy(), used["label"].to_numpy()
+    entries, lines = pairs["entry"].to_numpy(), used["line"].tolist()
+    problem = _bias(answers, sample, entries)
+    if problem := problem or checks.fault(labels, probabilities, answers.classes, lines):
         raise UserError(f"{sample.name}: {problem}")
 
     recalibration = Recalibration.fit(probabilities, labels)
     residuals = np.eye(len(columns))[labels] - recalibration(probabilities)
     adjusted = recalibration(answers.rows[columns].to_numpy()) * (answers["label"] >= 0)[:, None]
     labelled = np.full(len(answers.rows), -1, np.int32)
-    labelled[pairs["entry"]] = pd.Index(used["index"]).get_indexer(pairs["index"])
-    doubts = _doubts(answers, pairs["entry"].to_numpy()) if len(pairs) else []
-    doubts += ["many are not in the file"] * (
-        sample.left_out[NOT_FOUND] > _MOST_NOT_FOUND * len(used)
-    )
-    uncounted = Counter({"that the summary leaves out": len(sample.rows) - len(used)})
+    labelled[entries] = used.index.get_indexer(pairs.index)
     answers = answers.assign(labelled=labelled, **dict(zip(columns, adjusted.T, strict=True)))
-    correction = Correction(residuals, is_truth, doubts, sample.left_out + uncounted)
+    left_out = sample.left_out + Counter(
+        {"that the summary leaves out": len(sample.rows) - len(used)}
+    )
+    correction = Correction(residuals, is_truth, list(_doubts(answers, sample, entries)), left_out)
     return dataclasses.replace(answers, correction=correction)
+
+
+def _in_answers(answers: Answers, sample: LabelledSample, is_toward_topics: bool) -> pd.DataFrame:
+    """The sample's rows, each with its `entry` in the answers, or one for each of its mentions."""
+    counted = np.flatnonzero(answers["label"] >= 0)
+    entries = pd.DataFrame({"entry": counted, "row": answers["row"][counted], "topic": ""})
+    if is_toward_topics:  # A label says nothing of the row's other topics.
+        entries["topic"] = answers.groups.iloc[counted, 0].str.casefold().to_numpy()
+    return sample.rows.reset_index().merge(entries, on=["row", "topic"]).set_index("index")
 
 
 def _bias(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> str:
@@ -84,9 +81,15 @@ def _bias(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> str:
     return f"{found}, so it is no random sample. Draw one with `senti-tf sample`."
 
 
-def _doubts(answers: Answers, entries: np.ndarray) -> list[str]:
-    is_counted, doubts = answers["label"] >= 0, []
+def _doubts(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> Iterator[str]:
+    """Signs that the rows were not drawn at random, though their classes are as usual."""
+    is_counted = answers["label"] >= 0
+    if sample.left_out[NOT_FOUND] > _MOST_NOT_FOUND * len(sample.rows):
+        yield "many are not in the file"
+    if not len(entries):
+        return
     if odd := checks.uneven_part(answers.group[entries], answers.group[is_counted]):
         name = ", ".join(answers.groups.iloc[int(np.argmax(answers.group == odd[0]))])
-        doubts.append(f'{odd[1]:.0%} of them are in "{name}", against {odd[2]:.0%} of all rows')
-    return [*doubts, *checks.bunching((np.cumsum(is_counted)[entries] - 0.5) / is_counted.sum())]
+        yield f'{odd[1]:.0%} of them are in "{name}", against {odd[2]:.0%} of all rows'
+    if checks.are_bunched((np.cumsum(is_counted)[entries] - 0.5) / is_counted.sum()):
+        yield "they are bunched in one part of the file"

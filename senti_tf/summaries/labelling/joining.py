@@ -88,11 +88,8 @@ def _candidates(files: Files, shared: list[str], keys: pd.Series) -> list[pd.Dat
     for table, batch in files.batches():
         texts = _texts(files, table, batch)
         own = np.flatnonzero(pc.and_(pc.is_in(_keys(texts), wanted), batch.texts.is_valid()))
-        found.append(
-            _marks(batch.cells.take(own), texts.take(own), shared).assign(
-                row=row_numbers(batch)[own]
-            )
-        )
+        marks = _marks(batch.cells.take(own), texts.take(own), shared)
+        found.append(marks.assign(row=row_numbers(batch)[own]))
     return found
 
 

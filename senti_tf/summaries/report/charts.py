@@ -51,7 +51,6 @@ def _chart(
         "band": trend.band(x, *share_interval(drawn[:, side] * rows, rows)),
         "spells": trend.bars(spans[:, 0], spans[:, 1], np.ones(len(spans))),
         "volume": trend.bars(*axis.edges, rows / rows.max()),
-        "most_rows": rows.max(),
         "split": split_at and axis.place([pd.Period(split_at).start_time])[0],
         "ticks": [
             (x[at], axis.periods[at].asfreq("h", "start").strftime(tick)) for at in axis.ticks()

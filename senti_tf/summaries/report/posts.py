@@ -15,7 +15,7 @@ from senti_tf.summaries.themes.theme import Themes
 from senti_tf.summaries.wording import group_name
 
 POSTS = 10
-_BYTES, _LEAD = 450, 120  # of a post that are shown; characters before its theme's first word
+_BYTES, _LEAD = 450, 120  # of a post that are shown, and of those, before its theme's word
 
 
 class Post(NamedTuple):
@@ -67,23 +67,17 @@ class PostLists:
         for posts, own, words in self._drawn:
             for _, (text, label, language, group, time) in zip(own, found, strict=False):
                 about = [group_name(group), "" if pd.isna(time) else f"{time.day} {time:%B %Y}"]
-                posts.append(
-                    Post(
-                        _excerpt(text, words),
-                        answers.classes[label],
-                        language,
-                        [*filter(None, about)],
-                    )
-                )
+                parts, name = _excerpt(text, words), answers.classes[label]
+                posts.append(Post(parts, name, language, list(filter(None, about))))
 
 
 def _excerpt(text: str, words: Sequence[str]) -> list[str]:
     text = " ".join(html.unescape(text).split())
-    # A Latin word is marked only where one begins. Chinese has no such places.
+    # A Latin word is marked only whole. Chinese has no spaces to go by.
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
-    marked = re.compile(f"(?<![a-z])((?:{longest_first})[a-z]*)", re.IGNORECASE)
-    if len(text.encode()) > _BYTES and (first := marked.search(text)) and first.start() > _LEAD:
-        text = "…" + text[first.start() - _LEAD * len(text) // len(text.encode()) :]
+    marked = re.compile(f"(?<![a-z])((?:{longest_first})s?)(?![a-z])", re.IGNORECASE)
+    if (first := marked.search(text)) and len(text[: first.end()].encode()) > _BYTES - _LEAD:
+        text = "…" + text[max(0, first.start() - _LEAD * len(text) // len(text.encode())) :]
     # Escaping makes these five times as long.
     size = _BYTES - min(4 * len(re.findall("[&<>'\"]", text[:_BYTES])), _BYTES * 4 // 5)
     cut = text.encode()[:size].decode(errors="ignore")

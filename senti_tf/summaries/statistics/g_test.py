@@ -49,3 +49,10 @@ def contrast(counts: Floats, others: Floats, least: float = 0) -> Floats:
 def p_value(z: ArrayLike, tests: ArrayLike) -> Floats:
     """A bound on the chance that any of so many one-sided tests reaches `z` (Bonferroni's)."""
     return np.minimum(1, special.ndtr(np.negative(z)) * tests)
+
+
+def discoveries(p_values: Floats, rate: float) -> np.ndarray:
+    """Which tests pass Benjamini and Hochberg's procedure, at that rate of false ones."""
+    rising = np.sort(p_values)
+    passes = rising * len(rising) <= rate * np.arange(1, len(rising) + 1)
+    return p_values <= rising[passes].max(initial=-1)

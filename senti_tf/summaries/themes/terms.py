@@ -33,12 +33,12 @@ class Terms:
         is_word &= ~is_link & ~np.roll(is_clitic, -1)
         singles = np.flatnonzero(is_word)
         pairs = np.flatnonzero(is_word[:-1] & is_word[1:] & (post[:-1] == post[1:]))
+        # A use is a word or a pair at some place. These are its first token and its last.
         first, last = np.r_[singles, pairs], np.r_[singles, pairs + 1]
 
         def numbered(ids: np.ndarray) -> np.ndarray:
-            return pd.factorize(np.r_[ids[singles], (ids[pairs] + 1) * len(ids) + ids[pairs + 1]])[
-                0
-            ]
+            codes = np.r_[ids[singles], (ids[pairs] + 1) * len(ids) + ids[pairs + 1]]
+            return pd.factorize(codes)[0]
 
         term, spelling = numbered(stems), numbered(word.astype(int))
         shape = len(tokens.words), term.max(initial=-1) + 1
@@ -81,9 +81,8 @@ class Terms:
         return own[own["size"] >= _RAREST_FORM * own.groupby("term")["size"].transform("sum")]
 
     def language(self, term: int) -> str:
-        return self.languages.categories[
-            np.bincount(self.languages.codes[self.posts([term])]).argmax()
-        ]
+        uses = np.bincount(self.languages.codes[self.posts([term])])
+        return self.languages.categories[uses.argmax()]
 
     def likeness_in_use(self, words: np.ndarray) -> np.ndarray:
         """[words, words]: the cosine of how often each stem stands before them, and after them."""
