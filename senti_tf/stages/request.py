@@ -14,6 +14,7 @@ from senti_tf.tables.options import DEFAULT_OPTIONS, ReadOptions
 
 _ROLES_OF_MANY = ("train", "val", "test")
 ROLES = (*_ROLES_OF_MANY, "distant", "soft_labels")
+_RATES = ("cnn_learning_rate", "lstm_learning_rate")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -62,6 +63,15 @@ def tfds_fingerprint(source: str) -> str:
     return digest.hexdigest()[:16]
 
 
+def _preset_rates(config: Config) -> dict[str, float]:
+    """Fine-tuning's schedule suits a preset's learning rates, and not those of a long run."""
+    shape = [*Config.marked("architecture"), "cnn_optimizer", "lstm_optimizer"]
+    for preset in PRESETS.values():
+        if all(getattr(preset, name) == getattr(config, name) for name in shape):
+            return {name: getattr(preset, name) for name in _RATES}
+    return {}
+
+
 def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, Any]) -> Config:
     """A preset or, when fine-tuning, the starting model's config; then the user's changes."""
     if base is None:
@@ -75,7 +85,7 @@ def choose_config(preset: str | None, base: Path | None, changes: Mapping[str, A
         return config
 
     inherited = Config(**Manifest.load(base).config)
-    config = inherited.changed(FINE_TUNING).changed(changes)
+    config = inherited.changed(FINE_TUNING | _preset_rates(inherited)).changed(changes)
     architecture = Config.marked("architecture")
     fixed = [name for name in architecture if getattr(config, name) != getattr(inherited, name)]
     fixed += [name for name in Config.marked("from_scratch") if name in changes]

@@ -10,6 +10,7 @@ import senti_tf
 from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import find_model, versions
 from senti_tf.models import weights
+from senti_tf.presets import PRESETS
 from senti_tf.stages import infra_validator
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.wiring import Pipeline
@@ -106,6 +107,13 @@ def test_embeddings_must_be_word_pieces_and_join_the_vocabulary(tuned, tmp_path)
     assert words[: len(old)] == old.words
     np.testing.assert_array_equal(grown[: len(old)], table)
     assert np.corrcoef(grown[words.index("##ξψω")], table[ids["awful"]])[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("name", ["default", "fast"])
+def test_a_bundled_model_is_tuned_at_its_presets_rates_unless_told_otherwise(name):
+    config = choose_config(None, find_model(name), {"lstm_learning_rate": 0.5})
+    assert config.cnn_learning_rate == PRESETS[name].cnn_learning_rate
+    assert config.lstm_learning_rate == 0.5
 
 
 def test_an_interrupted_run_resumes_to_the_same_model(tuned, tmp_path, monkeypatch, caplog):
