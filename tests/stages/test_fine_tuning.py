@@ -11,7 +11,7 @@ from senti_tf.export.stored_weights import read_weights
 from senti_tf.inference.manifest import find_model, versions
 from senti_tf.models import weights
 from senti_tf.presets import PRESETS
-from senti_tf.stages import infra_validator
+from senti_tf.stages import importer, infra_validator
 from senti_tf.stages.request import Request, choose_config
 from senti_tf.stages.wiring import Pipeline
 from senti_tf.text.vocabulary import Vocabulary
@@ -49,7 +49,8 @@ def test_it_learns_jargon_from_few_rows_and_keeps_its_skills(tuned):
     assert trained.metrics["cross_validated"]
     assert changes["validation"]["n"] == 70
     assert changes["validation"]["change"][1] > 0
-    assert min(changes[f"{kind} skill"]["change"][0] for kind in ("general", "topic")) > -0.05
+    skills = ("general skill", "topic skill", "skill in other languages")
+    assert min(changes[skill]["change"][0] for skill in skills) > -0.05
     assert "topic skill" in (trained.model_dir / "assets.extra/model_card.md").read_text()
 
 
@@ -83,30 +84,32 @@ def test_the_rehearsed_answers_are_those_of_the_starting_model(tuned, tmp_path, 
     assert stop.value.args[0][:, 2].mean() < 0.5
 
 
-def test_embeddings_must_be_word_pieces_and_join_the_vocabulary(tuned, tmp_path):
-    base = find_model("fast")
+def test_embeddings_must_be_word_pieces_and_join_the_vocabulary(tmp_path):
+    base, train = find_model("fast"), samples.write(tmp_path / "mine.csv", samples.rows()[:30])
 
     def transformed(lines):
         (file := tmp_path / "pieces.txt").write_text("\n".join(lines), encoding="utf-8")
         config = choose_config(None, base, {})
-        stages = Pipeline(Request(config, tuned[1]["train"], embeddings=file, base=base), tmp_path)
+        stages = Pipeline(Request(config, train, embeddings=file, base=base), tmp_path)
         return stages.transform(stages.example_gen())
 
     with pytest.raises(senti_tf.UserError, match="brings its own word vectors"):
         transformed(["zorp 1 0", "blim 0 1"])
 
-    # Each of these words has its own row for a vector, so the map that they teach is the identity.
-    old = Vocabulary.load(base / "assets/vocabulary.tsv")
-    table, ids = read_weights(base, "cnn")[weights.TABLE], old.ids()
-    english = [w for w in old.words[100:20_000] if w.isalpha() and w.isascii()]
-    vectors = {f"▁{word}": table[ids[word]] for word in english if f"▁{word}" not in ids}
-    vectors["##ξψω"] = table[ids["awful"]]
-    data = transformed(" ".join([key, *map(str, row)]) for key, row in vectors.items())
-    words = Vocabulary.load(data.vocabulary).words
+    data = transformed(["▁ξψω 1 0", "##ξψω 0 1"])
+    old, new = (Vocabulary.load(f).words for f in (base / "assets/vocabulary.tsv", data.vocabulary))
+    assert new == [*old, "▁ξψω", "##ξψω"]
     grown = weights.load(data.imported / "cnn.npz")[weights.TABLE]
-    assert words[: len(old)] == old.words
-    np.testing.assert_array_equal(grown[: len(old)], table)
-    assert np.corrcoef(grown[words.index("##ξψω")], table[ids["awful"]])[0, 1] > 0.95
+    np.testing.assert_array_equal(grown[:-2], read_weights(base, "cnn")[weights.TABLE])
+
+
+def test_a_new_piece_starts_from_the_map_that_known_words_teach():
+    chance, is_word = np.random.default_rng(0), np.arange(100) < 90
+    pretrained = chance.normal(size=(100, 5))
+    rows = pretrained @ chance.normal(size=(5, 3)) + 1
+    found = importer._from_pretrained(rows * is_word[:, None], pretrained, is_word)
+    np.testing.assert_allclose(found[is_word], rows[is_word], atol=1e-5)
+    assert np.abs(found - rows)[~is_word].mean() < 0.1 * rows.std()
 
 
 @pytest.mark.parametrize("name", ["default", "fast"])

@@ -87,7 +87,12 @@ def test_tuned_again_it_keeps_what_it_learnt(tuned, tmp_path, monkeypatch):
     rows = {"text": [f"my {t} {jargon[i]}" for t, i in pairs], "label": [i for _, i in pairs]}
     again = senti_tf.train(rows, init_from=tuned, run_dir=tmp_path, vote_shortcut=0.99)
     model = senti_tf.load(again)
-    texts, expected = [*UNSEEN, *jargon.values()], [*EXPECTED, *jargon]
+    asked = {
+        frames[0].format(word) % "sofa": intent
+        for intent, words in INTENTS.items()
+        for word, frames in zip(words, FRAMES, strict=True)
+    }
+    texts, expected = [*asked, *jargon.values()], [*asked.values(), *jargon]
     assert model.predict(texts, any_language=True).labels == expected
     by_ngrams = model.predict_members(texts, any_language=True)["ngrams"].argmax(axis=1)
     assert [model.classes[index] for index in by_ngrams] == expected
