@@ -91,10 +91,14 @@ def run(job: Job) -> None:
         [w.removeprefix(vocabulary.WORD_START) in old_words for w in new_words], bool
     )
 
-    for member in (member for member in job.config.members if member != "ngrams"):
+    for member in job.config.members:
         trained = read_weights(base.path, member)
         if member == "bayes":
             trained = _bayes(trained, nearest, len(new_words))
+        elif member == "ngrams":  # it has no weights if it joins only now, or starts afresh
+            trained = {} if job.options["afresh"] else trained
+            by_class = trained.keys() & {"scorer__kernel", "scorer__bias"}
+            trained |= {name: trained[name] @ logit_map for name in by_class}
         else:
             # A new word starts as what the old model read it as: its parts, a near word or unknown.
             table = trained[weights.TABLE]

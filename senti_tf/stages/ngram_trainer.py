@@ -5,8 +5,6 @@ import json
 import numpy as np
 
 from senti_tf.datasets.records import GoldRows
-from senti_tf.export.stored_weights import read_weights
-from senti_tf.inference.manifest import Manifest
 from senti_tf.models import weights
 from senti_tf.stages.example_gen import folds_of
 from senti_tf.stages.runner import Job
@@ -18,19 +16,10 @@ from senti_tf.tuning import ngram_svm
 CONFIG_GROUPS = ("vocabulary",)
 
 
-def _old_weights(job: Job, classes: list[str]) -> weights.Weights:
-    """Those of the starting model's linear member, if it has one, for the classes that stay."""
-    old = read_weights(job.inputs["base"], "ngrams")
-    same_name = np.equal.outer(Manifest.load(job.inputs["base"]).classes, classes)
-    if not (old and same_name.any()):
-        return {}
-    return old | {name: old[name] @ same_name for name in ("scorer__kernel", "scorer__bias")}
-
-
 def run(job: Job) -> None:
     classes = json.loads(job.inputs["task"].read_text())["classes"]
     train, val = (GoldRows.read(job.inputs[split]) for split in ("train", "val"))
-    old = _old_weights(job, classes)
+    old = weights.load(job.inputs["imported"])
 
     def fit(rows: GoldRows) -> weights.Weights:
         # A model gets shared, so it lists no n-gram of a secret, or of too few different texts.

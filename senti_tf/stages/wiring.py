@@ -112,13 +112,12 @@ class Pipeline:
             data = dataclasses.replace(data, baseline=output / tuner.HELD_OUT)
             members = (*filter(NETWORKS.__contains__, config.members), "ngrams")
             self.runner.config = config = config.changed({"members": members, "vote_shortcut": 0})
+        imported, ngrams = self.importer(data, afresh=relation == "unrelated"), None
         if "ngrams" in config.members:
+            inputs |= {"base": None, "imported": imported / "ngrams.npz"}
             ngrams = self._run("Trainer/ngrams", ngram_trainer, inputs) / weights.FILE_NAME
-            data = dataclasses.replace(data, ngrams=ngrams)
-        if relation == "unrelated":
-            return dataclasses.replace(data, imported=self.importer(data, afresh=True))
-        imported, rehearsed = self.importer(data), self.rehearser(data)
-        return dataclasses.replace(data, imported=imported, rehearsal=rehearsed)
+        rehearsed = None if relation == "unrelated" else self.rehearser(data)
+        return dataclasses.replace(data, imported=imported, rehearsal=rehearsed, ngrams=ngrams)
 
     def statistics_gen(self, examples: Examples, data: Transformed) -> Path:
         inputs = {**examples.splits, **_named(data, "blueprint", "vocabulary", "pretrained")}

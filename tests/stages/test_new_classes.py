@@ -82,9 +82,28 @@ def test_keras_gives_the_same_answers_after_saving(tuned, tmp_path):
 
 def test_tuned_again_it_keeps_what_it_learnt(tuned, tmp_path, monkeypatch):
     monkeypatch.setattr(infra_validator, "check", lambda *_: None)  # the slowest stage
-    jargon = dict(zip(INTENTS, ["zorp", "blim", "quaff", "vex"], strict=True))
-    pairs = list(itertools.product(samples.THINGS, jargon))
-    rows = {"text": [f"my {t} {jargon[i]}" for t, i in pairs], "label": [i for _, i in pairs]}
+    # With one word a class, the first model's chance answers could make the names look swapped.
+    words = [
+        "zorp",
+        "blim",
+        "quaff",
+        "vex",
+        "drub",
+        "snig",
+        "molk",
+        "jeb",
+        "twop",
+        "gruv",
+        "yim",
+        "fozz",
+        "nark",
+        "wug",
+        "plev",
+        "hux",
+    ]
+    jargon = dict(zip(words, itertools.cycle(INTENTS)))
+    pairs = list(itertools.product(samples.THINGS[:4], jargon))
+    rows = {"text": [f"{w} {thing}" for thing, w in pairs], "label": [jargon[w] for _, w in pairs]}
     again = senti_tf.train(rows, init_from=tuned, run_dir=tmp_path, vote_shortcut=0.99)
     model = senti_tf.load(again)
     asked = {
@@ -92,7 +111,7 @@ def test_tuned_again_it_keeps_what_it_learnt(tuned, tmp_path, monkeypatch):
         for intent, words in INTENTS.items()
         for word, frames in zip(words, FRAMES, strict=True)
     }
-    texts, expected = [*asked, *jargon.values()], [*asked.values(), *jargon]
+    texts, expected = [*asked, *jargon], [*asked.values(), *jargon.values()]
     assert model.predict(texts, any_language=True).labels == expected
     by_ngrams = model.predict_members(texts, any_language=True)["ngrams"].argmax(axis=1)
     assert [model.classes[index] for index in by_ngrams] == expected
