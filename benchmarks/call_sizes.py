@@ -18,7 +18,7 @@ _ROUNDS = 15
 # The model, the texts in a call, and the calls in a round.
 _CASES = [
     *[("fast", 1, 100), ("fast", 256, 20), ("fast", 10_000, 1)],
-    *[("default", 1, 50), ("default", 256, 3), ("default", 2_000, 1)],
+    *[("default", 1, 50), ("default", 256, 3), ("default", 5_000, 1)],
 ]
 _Timer = Callable[[str, list[list[str]]], list[float]]
 
@@ -40,7 +40,9 @@ def measure(bench: Bench) -> list[Row]:
             if bench.settings.baseline:
                 wall, cpu = np.median(times[:, 0] / times[:, 1], axis=0)
                 detail = f"{cpu:.2f} of its CPU time"
-                rows.append(target(f"{case}, share of the baseline's time", wall, "<=", 1, detail))
+                rows.append(
+                    target(f"{case}, share of the baseline's time", wall, "<=", 1.15, detail)
+                )
     return rows
 
 

@@ -26,6 +26,7 @@ GROUPS = {
         "throughput",
         "call_sizes",
         "long_texts",
+        "other_languages",
         "graph",
         "start_up",
         "large_files",

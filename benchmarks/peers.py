@@ -1,6 +1,7 @@
 """The light peers, each a function from raw texts to labels."""
 
-import fasttext
+from pathlib import Path
+
 import joblib
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -9,13 +10,13 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from benchmarks.bench import Bench
 from benchmarks.timing import Scorer
-from pipelines.scoreboard.peers import FASTTEXT_PREFIX, fasttext_line, vader_label, write_fasttext
+from pipelines.scoreboard import peers
+from pipelines.scoreboard.peers import FASTTEXT_PREFIX, fasttext_line, vader_label
 
 
-def fasttext_bigrams(bench: Bench) -> Scorer:
-    rows = ((text, "", label) for text, label in zip(*bench.train, strict=True))
-    path = write_fasttext(bench.scratch / "fasttext.txt", rows)
-    model = fasttext.train_supervised(path, wordNgrams=2, thread=1, verbose=0)
+def tuned_fasttext(bench: Bench) -> Scorer:
+    """The very model whose accuracy the scoreboard gives."""
+    model = peers.tuned_fasttext(Path(bench.settings.data), Path(bench.settings.fasttext))
 
     def score(texts: list[str]) -> list[str]:
         labels, _ = model.predict([fasttext_line(text) for text in texts])
@@ -24,7 +25,7 @@ def fasttext_bigrams(bench: Bench) -> Scorer:
     return score
 
 
-def vader() -> Scorer:
+def vader(_: Bench) -> Scorer:
     analyzer = SentimentIntensityAnalyzer()
     return lambda texts: [vader_label(analyzer.polarity_scores(text)["compound"]) for text in texts]
 

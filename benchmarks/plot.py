@@ -7,7 +7,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from benchmarks.tables import Row
-from benchmarks.throughput import OURS, RATE, RECALL
+from benchmarks.throughput import CORES, OURS, RECALL, rate_on
+
+RATE = rate_on(CORES[-1])
 
 
 def plot(section: dict[str, Any], path: Path) -> None:
@@ -29,7 +31,7 @@ def plot(section: dict[str, Any], path: Path) -> None:
             weight="bold" if ours else "normal",
         )
     axes.set_xscale("log")
-    axes.set_xlabel(f"Tweets a second, raw text to label ({section['machine']})")
+    axes.set_xlabel(f"Tweets a second, raw text to label ({CORES[-1]} cores each)")
     axes.set_ylabel("Mean recall, SemEval-2017 Task A")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.margins(0.13)

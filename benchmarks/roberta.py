@@ -21,8 +21,9 @@ _MAX_PIECES = 96
 _INPUTS = ["input_ids", "attention_mask"]
 
 
-def in_pytorch(folder: str, trial_texts: list[str]) -> tuple[Scorer, str]:
-    """The fastest of the unquantised builds on this machine, and its description."""
+def in_pytorch(folder: str, trial_texts: list[str], threads: int) -> Scorer:
+    """The fastest of the unquantised builds on this machine."""
+    torch.set_num_threads(threads)
     builds = {
         f"{dtype}, {attention} attention": _pytorch_build(folder, dtype, attention)
         for dtype, attention in [("float32", "sdpa"), ("bfloat16", "sdpa"), ("bfloat16", "eager")]
@@ -31,10 +32,10 @@ def in_pytorch(folder: str, trial_texts: list[str]) -> tuple[Scorer, str]:
     for score in builds.values():
         score(trial_texts[:4])
     fastest = min(builds, key=lambda name: seconds(builds[name], trial_texts))
-    return builds[fastest], fastest
+    return builds[fastest]
 
 
-def in_onnx_int8(folder: str, cached: Path) -> Scorer:
+def in_onnx_int8(folder: str, cached: Path, threads: int) -> Scorer:
     if not cached.exists():
         with tempfile.TemporaryDirectory() as scratch, atomic_output(cached) as temporary:
             exported = Path(scratch, "float32.onnx")
@@ -47,11 +48,13 @@ def in_onnx_int8(folder: str, cached: Path) -> Scorer:
                 dynamo=False,
             )
             onnxruntime.quantization.quantize_dynamic(exported, temporary, per_channel=True)
-    session = onnxruntime.InferenceSession(cached)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    session = onnxruntime.InferenceSession(cached, options)
     return _scorer(folder, lambda batch: session.run(None, batch)[0])
 
 
-def classes(folder: str) -> list[str]:
+def _classes(folder: str) -> list[str]:
     names = transformers.AutoConfig.from_pretrained(folder).id2label
     return [names[index].lower() for index in sorted(names)]
 
@@ -76,7 +79,7 @@ def _pytorch_build(folder: str, dtype: str, attention: str) -> Scorer:
 
 def _scorer(folder: str, logits: Callable[[dict[str, np.ndarray]], np.ndarray]) -> Scorer:
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
-    names = classes(folder)
+    names = _classes(folder)
 
     def score(texts: list[str]) -> list[str]:
         ids = tokenizer(

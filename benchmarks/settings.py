@@ -37,9 +37,14 @@ class Settings:
         ("fastText", "VADER", "TF-IDF", "plain"), "The light peers to time; plain is plain Keras."
     )
     paper_model: str = _flag("", "A model trained with --preset=paper. Left out when empty.")
-    roberta: str = _flag(
-        "", "A Hugging Face classifier, or an encoder to time. Left out when empty."
+    roberta: str = _flag("", "A Hugging Face encoder to time. Left out when empty.")
+    roberta_answers: tuple[str, ...] = _flag(
+        tuple(f"{_DATA}/semeval/tweeteval-{n}.txt" for n in ("test-labels", "roberta-predictions")),
+        "The test labels, and the answers that TweetEval published for its RoBERTa-base.",
     )
-    roberta_sample: int = _flag(2000, "Test rows that RoBERTa's accuracy is measured on.")
-    cache: str = _flag("runs/benchmarks/cache", "Keeps trained peers and their accuracy.")
+    fasttext: str = _flag(
+        "runs/fasttext.bin", "The scoreboard's model; trained if it is not there."
+    )
+    data: str = _flag(_DATA, "The corpora, for fastText to learn from and for other languages.")
+    cache: str = _flag("runs/benchmarks/cache", "Keeps trained and converted peers.")
     large_run_model: str = _flag("fast", "The model of the memory and bulk sections.")

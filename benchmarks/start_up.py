@@ -10,6 +10,7 @@ from benchmarks.timing import SENTI_TF, run_program
 
 _IMPORT = "`import tensorflow`"
 _ROWS = 10_000
+_BEFORE = ", baseline"
 
 
 def measure(bench: Bench) -> list[Row]:
@@ -23,13 +24,16 @@ def measure(bench: Bench) -> list[Row]:
     }
     plain = list(commands)
     for case, name in one_text.items():
-        commands[case] = [SENTI_TF, "predict", f"--model={name}", "--text=What a lovely day"]
+        arguments = ["predict", f"--model={name}", "--text=What a lovely day"]
+        commands[case] = [sys.executable, "-m", "senti_tf", *arguments]
+        if baseline := bench.settings.baseline:
+            commands[case + _BEFORE] = ["env", "-C", baseline, "PYTHONPATH=", *commands[case]]
     for case, name in on_a_file.items():
         commands[case] = [SENTI_TF, name, posts]
     # Taking turns keeps the machine's drift out of the ratios.
     rounds = [
         {case: run_program(command) for case, command in commands.items()}
-        for _ in range(bench.scaled(3))
+        for _ in range(bench.scaled(5))
     ]
 
     def seconds(case: str) -> float:
@@ -43,4 +47,7 @@ def measure(bench: Bench) -> list[Row]:
     for case in one_text:
         peak = max(runs[case].peak_megabytes for runs in rounds)
         rows += [share_of_import(case, 0.25), target(f"{case}, peak MB", peak, "<=", 600)]
+        if case + _BEFORE in commands:
+            share = seconds(case) / seconds(case + _BEFORE)
+            rows.append(target(f"{case}, share of the baseline's time", share, "<=", 1.15))
     return rows + [share_of_import(case, 0.5) for case in on_a_file]

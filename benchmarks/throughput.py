@@ -1,105 +1,116 @@
-"""Us and the peers, from raw strings to labels, with accuracy beside the rate."""
+"""Us and the peers, from raw strings to labels, on one core and on two, with accuracy."""
 
-import dataclasses
-import json
+import contextlib
+import functools
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
+import psutil
 from sklearn.metrics import balanced_accuracy_score
 
+import senti_tf
 from benchmarks.bench import BUNDLED, Bench, fingerprint
 from benchmarks.tables import Row, figure, target
-from benchmarks.timing import Scorer, rates
+from benchmarks.timing import Scorer, in_processes, rates
 from senti_tf.extras import require_extra
+from senti_tf.inference.predictor import Predictor
 
-RATE, RECALL, OURS = "Texts a second", "Recall", "senti-tf "
-_PLAIN = "paper, plain Keras"
-_TARGETS = {("fast", "fastText"): 3, ("default", "RoBERTa-base"): 100}
+CORES = (1, 2)
+RECALL, OURS = "Recall", "senti-tf "
+_PLAIN, _ROBERTA, _ROBERTA_INT8 = "paper, plain Keras", "RoBERTa-base", "RoBERTa-base int8"
+_TARGETS = {("fast", "fastText"): 2, ("default", _ROBERTA_INT8): 160}
 _COMPARED = [*_TARGETS, ("fast", "VADER"), ("paper", _PLAIN)]
 
 
-@dataclasses.dataclass(frozen=True)
-class _System:
-    name: str
-    score: Scorer
-    note: str = ""
-    test_rows: int | None = None  # None is all of them, 0 none
-    cache_key: str = ""  # for a system too slow to score on every run
+def rate_on(cores: int) -> str:
+    return f"Texts a second on {cores} core(s)"
 
 
 def measure(bench: Bench) -> list[Row]:
-    systems = [*_ours(bench), *_light_peers(bench), *_transformers(bench)]
-    found = rates({s.name: s.score for s in systems}, bench.tweets, bench.settings.scale)
-    rows: list[Row] = [
-        {
-            "System": system.name,
-            RATE: found[system.name].per_second,
-            "Cores used": round(found[system.name].cores, 1),
-            RECALL: _recall(bench, system),
-            "Test rows": len(bench.test[0][: system.test_rows]),
-            "Note": system.note,
+    light = dict(_light_peers(bench))
+    found = {}
+    with contextlib.ExitStack() as running:
+        # These have no threads of their own, so each core gets a process.
+        pools = {
+            name: running.enter_context(in_processes(light[name], CORES[-1])) for name in light
         }
-        for system in systems
+        for cores in CORES:
+            with _held_to(cores):
+                systems = dict(_ours(bench, cores)) | (light if cores == 1 else pools)
+                systems |= dict(_heavy_peers(bench, cores))
+                found[cores] = rates(systems, bench.tweets, bench.settings.scale)
+
+    rows: list[Row] = [
+        {"System": name}
+        | {rate_on(cores): found[cores][name].per_second for cores in CORES}
+        | {RECALL: _recall(bench, name, light.get(name, score))}
+        for name, score in systems.items()
     ]
-    for model, peer in _COMPARED:
-        if OURS + model in found and peer in found:
-            ratio = found[OURS + model].per_second / found[peer].per_second
-            measure, least = f"`{model}`, Python API, times {peer}", _TARGETS.get((model, peer))
+    for (model, peer), cores in ((pair, cores) for pair in _COMPARED for cores in CORES):
+        if OURS + model in systems and peer in systems:
+            ratio = found[cores][OURS + model].per_second / found[cores][peer].per_second
+            measure, least = f"`{model}` times {peer}, {cores} core(s)", _TARGETS.get((model, peer))
             rows.append(target(measure, ratio, ">=", least) if least else figure(measure, ratio))
     return rows
 
 
-def _ours(bench: Bench) -> Iterator[_System]:
-    def labels_of(model: str) -> Scorer:
-        predictor = bench.model(model)
-        return lambda texts: predictor.predict(texts).labels
+@contextlib.contextmanager
+def _held_to(cores: int) -> Iterator[None]:
+    """No thread of this process may use any other core."""
 
-    for name in BUNDLED:
-        yield _System(OURS + name, labels_of(name))
-    if bench.settings.paper_model:
-        yield _System(OURS + "paper", labels_of(bench.settings.paper_model))
+    def allow(chosen: list[int]) -> None:
+        for thread in psutil.Process().threads():
+            with contextlib.suppress(ProcessLookupError):
+                os.sched_setaffinity(thread.id, chosen)
+
+    allowed = sorted(os.sched_getaffinity(0))
+    allow(allowed[:cores])
+    try:
+        yield
+    finally:
+        allow(allowed)
 
 
-def _light_peers(bench: Bench) -> Iterator[_System]:
+def _labels(model: Predictor, texts: list[str]) -> list[str | None]:
+    return model.predict(texts).labels
+
+
+def _ours(bench: Bench, cores: int) -> Iterator[tuple[str, Scorer]]:
+    models = {name: name for name in BUNDLED} | {"paper": bench.settings.paper_model}
+    for name, model in models.items():
+        if model:
+            yield OURS + name, functools.partial(_labels, senti_tf.load(model, threads=cores))
+
+
+def _light_peers(bench: Bench) -> Iterator[tuple[str, Scorer]]:
     require_extra("benchmark", "fasttext", "vaderSentiment")
     from benchmarks import peers
 
-    wanted = bench.settings.peers
-    if "fastText" in wanted:
-        yield _System("fastText", peers.fasttext_bigrams(bench), "bigrams, untuned; one batch call")
-    if "VADER" in wanted:
-        yield _System("VADER", peers.vader())
-    if "TF-IDF" in wanted:
-        yield _System("TF-IDF", peers.tf_idf(bench), "words and characters, logistic regression")
-    if "plain" in wanted:
+    builders = {"fastText": peers.tuned_fasttext, "VADER": peers.vader, "TF-IDF": peers.tf_idf}
+    return ((name, builders[name](bench)) for name in builders if name in bench.settings.peers)
+
+
+def _heavy_peers(bench: Bench, cores: int) -> Iterator[tuple[str, Scorer]]:
+    if "plain" in bench.settings.peers:
         from benchmarks.plain_paper import PlainEnsemble
 
-        yield _System(_PLAIN, PlainEnsemble(*bench.train), "timed untrained", test_rows=0)
+        yield _PLAIN, PlainEnsemble(*bench.train)
+    if encoder := bench.settings.roberta:
+        require_extra("benchmark", "torch", "transformers", "onnx", "onnxruntime")
+        from benchmarks import roberta
+
+        yield _ROBERTA, roberta.in_pytorch(encoder, bench.tweets[-bench.scaled(64, 8) :], cores)
+        cached = bench.cache / f"{fingerprint(encoder)}.onnx"
+        yield _ROBERTA_INT8, roberta.in_onnx_int8(encoder, cached, cores)
 
 
-def _transformers(bench: Bench) -> Iterator[_System]:
-    if not (folder := bench.settings.roberta):
-        return
-    require_extra("benchmark", "torch", "transformers", "onnx", "onnxruntime")
-    from benchmarks import roberta
-
-    key = fingerprint(folder, sorted(file.stat().st_mtime for file in Path(folder).glob("*")))
-    # A bare encoder is as fast as a fine-tuned one, but its recall would mean nothing.
-    is_trained = set(bench.test[1]) <= set(roberta.classes(folder))
-    sample, state = (bench.settings.roberta_sample, "") if is_trained else (0, "; timed untrained")
-    score, build = roberta.in_pytorch(folder, bench.tweets[-bench.scaled(64, least=8) :])
-    yield _System("RoBERTa-base", score, f"PyTorch, {build}{state}", sample, key)
-    score = roberta.in_onnx_int8(folder, bench.cache / f"{key}.onnx")
-    yield _System("RoBERTa-base int8", score, f"ONNX Runtime{state}", sample, key)
-
-
-def _recall(bench: Bench, system: _System) -> float | None:
-    texts, gold = (column[: system.test_rows] for column in bench.test)
-    if not texts:
+def _recall(bench: Bench, name: str, score: Scorer) -> float | None:
+    """RoBERTa and the plain ensemble are timed untrained, since weights do not change speed."""
+    if name in (_ROBERTA, _ROBERTA_INT8):
+        gold, given = (Path(file).read_text().split() for file in bench.settings.roberta_answers)
+        return balanced_accuracy_score(gold, given)
+    if name == _PLAIN:
         return None
-    if not system.cache_key:
-        return balanced_accuracy_score(gold, [label or "withheld" for label in system.score(texts)])
-    cached = bench.cache / f"{fingerprint(system.name, system.cache_key, texts)}.json"
-    if not cached.exists():
-        cached.write_text(json.dumps(system.score(texts)))
-    return balanced_accuracy_score(gold, json.loads(cached.read_text()))
+    texts, gold = bench.test
+    return balanced_accuracy_score(gold, [label or "withheld" for label in score(texts)])

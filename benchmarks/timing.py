@@ -2,11 +2,14 @@
 
 import contextlib
 import dataclasses
+import functools
+import math
+import multiprocessing
 import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,6 +53,27 @@ def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> d
             wall = seconds(score, batch)
             rounds[name].append(Rate(len(batch) / wall, (time.process_time() - cpu) / wall))
     return {name: statistics.median_low(found) for name, found in rounds.items()}
+
+
+_inherited: list[Scorer] = []  # a forked worker finds its scorer here, so none is pickled
+
+
+def _score_inherited(number: int, texts: list[str]) -> Any:
+    return _inherited[number](texts)
+
+
+@contextlib.contextmanager
+def in_processes(score: Scorer, count: int) -> Iterator[Scorer]:
+    """The same scorer, with its texts shared among so many workers."""
+    _inherited.append(score)
+    work = functools.partial(_score_inherited, len(_inherited) - 1)
+
+    def shared(texts: list[str]) -> Any:
+        size = math.ceil(len(texts) / (4 * count))  # so that sending overlaps with working
+        return pool.map(work, [texts[at : at + size] for at in range(0, len(texts), size)], 1)
+
+    with multiprocessing.get_context("fork").Pool(count) as pool:
+        yield shared
 
 
 @dataclasses.dataclass(frozen=True)

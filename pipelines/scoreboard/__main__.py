@@ -28,7 +28,9 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
     absl_flags.DEFINE_enum("split", "test", sets.SPLITS, "The files to score.", flags)
     absl_flags.DEFINE_list("peers", [], f"Any of {', '.join(_PEERS)}.", flags)
     about = "How long fastText searches for its settings. Its last trial may run over."
-    absl_flags.DEFINE_integer("autotune_seconds", 300, about, lower_bound=1, flag_values=flags)
+    absl_flags.DEFINE_integer("autotune_seconds", 120, about, lower_bound=1, flag_values=flags)
+    about = "Where fastText's model is kept. One that is there is not trained again."
+    absl_flags.DEFINE_string("fasttext", "runs/fasttext.bin", about, flags)
     about = "A teacher's soft labels for `pipelines.scoreboard.sets.questions`."
     absl_flags.DEFINE_string("teacher_answers", None, about, flags)
 
@@ -57,7 +59,11 @@ def _systems(flags: absl_flags.FlagValues) -> Iterator[tuple[str, answers.System
         if "VADER" in flags.peers:
             yield "VADER", peers.vader
         if "fastText" in flags.peers:
-            yield "fastText", peers.tuned_fasttext(Path(flags.data), flags.autotune_seconds)
+            where = Path(flags.data), Path(flags.fasttext)
+            yield (
+                "fastText",
+                peers.from_fasttext(peers.tuned_fasttext(*where, flags.autotune_seconds)),
+            )
 
 
 if __name__ == "__main__":

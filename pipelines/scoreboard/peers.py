@@ -1,6 +1,7 @@
 """VADER and fastText, which the speed benchmarks run too. They need the `benchmark` extra."""
 
 import random
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import Any
 
 import fasttext
 import numpy as np
-import regex
 from scipy import special
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
@@ -16,12 +16,12 @@ from pipelines import corpora
 from pipelines.protocol import split_2017
 from pipelines.scoreboard import sets
 from pipelines.scoreboard.answers import Answer, Answers, System
+from senti_tf.atomic import atomic_output
 from senti_tf.datasets.labelled import Example
-from senti_tf.text.patterns import UNSPACED
 from senti_tf.text.sameness import repeat_key
 
 FASTTEXT_PREFIX = "__label__"
-_TOKEN = regex.compile(rf"[^\W{UNSPACED}]+|\S")  # a Chinese character is a word
+_TOKEN = re.compile(r"[^\W\u3040-\u9fff]+|\S")  # a Chinese character is a word
 _VADER_THRESHOLD = 0.05  # its authors' recommendation
 _DIMENSIONS = 100  # its default. Autotune might try 1,000 for 10 million buckets, which is 40 GB.
 
@@ -53,8 +53,13 @@ def write_fasttext(path: Path, rows: Iterable[tuple[str, str, str]]) -> str:
     return str(path)
 
 
-def tuned_fasttext(data: Path, autotune_seconds: int) -> System:
-    """Trained on all the gold training rows, with the settings that do best on the dev files."""
+def tuned_fasttext(data: Path, file: Path, autotune_seconds: int = 120) -> Any:
+    """Trained on all the gold training rows, with the settings that do best on the dev files.
+
+    Its search is not repeatable, so the model is kept in `file` for the speed benchmark to time.
+    """
+    if file.exists():
+        return fasttext.load_model(str(file))
     dev = [row for rows in sets.load(data, "dev").scoreboard.values() for row in rows]
     with tempfile.TemporaryDirectory() as scratch:
         model = fasttext.train_supervised(
@@ -64,7 +69,9 @@ def tuned_fasttext(data: Path, autotune_seconds: int) -> System:
             dim=_DIMENSIONS,
             verbose=0,
         )
-    return from_fasttext(model)
+    with atomic_output(file) as unfinished:
+        model.save_model(str(unfinished))
+    return model
 
 
 def from_fasttext(model: Any) -> System:
