@@ -21,7 +21,7 @@ _UNSPACED = ("ja", "zh")
 _WORDS_A_LANGUAGE, _POSTS_A_FILE = 4_000, 7_000
 _CLAUSES = {"ja": 14_000, "zh": 14_000, "fr": 12_000, "id": 8_000, "tr": 6_000, "ar": 6_000}
 _CLAUSES |= {"ru": 6_000, "de": 6_000, "es": 6_000, "pt": 6_000, "it": 3_000, "sv": 3_000}
-_NOISY = ("potts_de",)
+NOISY = ("potts_de",)  # the teacher's labels take the place of its own
 
 
 def questions(data: Path, gold: Gold, seed: int) -> Iterator[Question]:
@@ -41,7 +41,7 @@ def questions(data: Path, gold: Gold, seed: int) -> Iterator[Question]:
         if language not in _UNSPACED:
             words = _commonest_words(native[language] + translated[language])
             yield from some(words, _WORDS_A_LANGUAGE)
-    for own in [*unlabelled.values(), *map(gold.native.__getitem__, _NOISY)]:
+    for own in [*unlabelled.values(), *map(gold.native.__getitem__, NOISY)]:
         yield from some((row.text for row in own), _POSTS_A_FILE)
     for language, count in _CLAUSES.items():
         yield from some(_clauses(native[language]), count)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipelines import corpora, protocol
+from pipelines.bundled import native
 from pipelines.bundled.gold import Gold
 from pipelines.bundled.steps import LANGUAGES, SEED, Build, require
 from pipelines.corpora import CLASSES
@@ -31,19 +32,21 @@ _FOR_MANY_ROWS: dict[str, Any] = {
     **dict.fromkeys(["balance", "topic_balance"], 0.0),  # the gold files are evened out already
     "corpus_words": 0,  # the pieces spell every word
     "word_dropout": 0.03,
-    "distil_muon_rate": 0.003,
+    # The pieces have everything to learn, and the layers have English to keep.
+    **dict.fromkeys(["cnn_learning_rate", "lstm_learning_rate"], 0.015),
+    "distil_muon_rate": 0.002,
     "pretrain_batch_size": 512,
+    "distil_epochs": 2,
 }
-SETTINGS = {
-    "default": _FOR_MANY_ROWS | {"distil_epochs": 1},
-    "fast": _FOR_MANY_ROWS | {"distil_epochs": 2},
-}
+SETTINGS = {"default": _FOR_MANY_ROWS | {"vote_shortcut": 0.6}, "fast": _FOR_MANY_ROWS}
 _TAUGHT = {
     "english": "label_from_start",
     "translated": "label_from_start",
     "native": "label_native",
 }
-_TIMES_WRITTEN_ROWS_OCCUR, _TIMES_UMSAB_OCCURS = 4, 2
+_TIMES_WRITTEN_ROWS_OCCUR, _TIMES_UMSAB_OCCURS = 4, 3
+# Evening these out leaves hardly any, and a student then takes a side on every review.
+_WITH_FEW_MIDDLING_REVIEWS = ("restaurants_fr", "tripadvisor_lyon_fr", "prdect_id", "reviews_ar")
 _MOST_ROWS_A_CORPUS = 16_000
 _MADE_UP_ROUNDS = 25_000
 _VALIDATION_SOURCES = (*corpora.SCOREBOARD_DOMAINS, "cebab")
@@ -78,9 +81,11 @@ def soft_labels(build: Build, gold: Gold, chance: random.Random) -> list[SoftExa
     written = [*gold.english_written.values(), *gold.native_written.values()]
     parts["written"] = _as_soft(list(itertools.chain(*written))) * _TIMES_WRITTEN_ROWS_OCCUR
     for name, own in gold.native.items():
-        if not name.startswith("mabsa"):  # those are among the translated rows
+        if not name.startswith("mabsa") and name not in native.NOISY:  # those are labelled above
             times = _TIMES_UMSAB_OCCURS if name in languages.UMSAB else 1
             parts[name] = _as_soft(evened(own, chance)[:_MOST_ROWS_A_CORPUS]) * times
+        if name in _WITH_FEW_MIDDLING_REVIEWS:
+            parts[name] += _as_soft([row for row in own if row.label == "neutral"]) * 2
     every = itertools.chain(*parts.values())
     soft = [row for row in every if repeat_key(row.text) not in gold.held_out]
     return chance.sample(soft, len(soft))
@@ -95,11 +100,11 @@ def _validation(
     ]
     for own in [*semeval, *(corpora.domain(build.data, n, "dev") for n in _VALIDATION_SOURCES)]:
         yield from evened(own, chance)[:_VALIDATION_ROWS]
-    for name, native in languages.gold(build.data, "dev").items():
+    for name, rest in languages.gold(build.data, "dev").items():
         # Only a file with all three classes can say how much of a language's text is neutral.
-        has_all = len({row.label for row in native}) == len(CLASSES)
-        if native[0].lang in LANGUAGES and has_all and not name.startswith("mabsa"):
-            yield from evened(native, chance)[:_NATIVE_VALIDATION_ROWS]
+        has_all = len({row.label for row in rest}) == len(CLASSES)
+        if rest[0].lang in LANGUAGES and has_all and not name.startswith("mabsa"):
+            yield from evened(rest, chance)[:_NATIVE_VALIDATION_ROWS]
 
 
 def sources(build: Build) -> dict[str, Any]:

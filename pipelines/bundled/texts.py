@@ -8,6 +8,7 @@ from pathlib import Path
 import emoji
 
 from pipelines.bundled.gold import Gold
+from pipelines.languages import corpora
 from pipelines.teaching import transfer
 from pipelines.teaching.rows import Question, Sample
 from senti_tf.datasets.labelled import Example, read_texts
@@ -16,12 +17,16 @@ from senti_tf.text.sameness import repeat_key
 _UNLABELLED = ("reddit", "support", "tweets_2020", "youtube")
 _LONG = ("amazon_mds", "imdb_edits")
 _MOST_TEXTS = {
-    **{"semeval": 36_000, "recent_tweets": 25_000, "sentiment140": 15_000, "tweets_2015": 6_000},
+    **{"recent_tweets": 35_000, "sentiment140": 25_000, "tweets_2015": 6_000},
     **{"sst_phrases": 15_000, "goemotions": 20_000, "tweet_sent_extraction": 5_000},
-    **{"amazon_mds": 2_000, "imdb_edits": 500, "cebab_aspect": 1_000, "youtube": 6_000},
-    **{"sentences": 25_000, "clauses": 15_000, "words": 20_000, "joined_reviews": 3_000},
+    **{"amazon_mds": 3_000, "imdb_edits": 500, "cebab_aspect": 1_000, "youtube": 6_000},
+    **{"sentences": 40_000, "clauses": 15_000, "words": 20_000, "joined_reviews": 6_000},
+    "translated": 50_000,
 }
 _SHARE_WITH_A_PICKED_TOPIC = 0.15
+# A student would learn these small corpora by heart, and forget what lies around them.
+_TIMES_VARIED = {"mams": 5, "newsmtsc": 2, "sentfin": 2, "oats": 1, "dynasent_r1": 4, "sst": 1}
+_SHARE_OF_WORDS_SWAPPED = 0.2
 
 
 def questions(data: Path, gold: Gold, words: Sequence[str], seed: int) -> Iterator[Question]:
@@ -53,17 +58,30 @@ def questions(data: Path, gold: Gold, words: Sequence[str], seed: int) -> Iterat
         "sentences": transfer.sentences(texts_of(*_LONG, "cebab")),
         "clauses": transfer.clauses(texts_of("semeval", "mams")),
         "joined_reviews": joined,
+        "translated": (row.en for own in corpora.others(data, "parallel").values() for row in own),
         "words": filter(str.isalpha, words[: _MOST_TEXTS["words"]]),
         "emoji": (symbol for symbol in emoji.EMOJI_DATA if len(symbol) == 1),
     }
     for kind, texts in plain.items():
         add(kind, (Sample(text, []) for text in texts))
 
+    for kind, times in _TIMES_VARIED.items():
+        add(f"varied {kind}", _varied(times * by_kind[kind], chance))
+
     for text, topics in itertools.chain(*by_kind.values()):
         yield Question(text)
         if not topics and chance.random() < _SHARE_WITH_A_PICKED_TOPIC:
             topics = [transfer.pick_topic(text, chance)]
         yield from (Question(text, topic) for topic in dict.fromkeys(topics) if topic)
+
+
+def _varied(samples: Sequence[Sample], chance: random.Random) -> Iterator[Sample]:
+    """With some words swapped for others of the corpus. A topic that is lost is not asked about."""
+    pool = [word for sample in samples for word in sample.text.split()]
+    for text, topics in samples:
+        is_swapped = ((word, chance.random() < _SHARE_OF_WORDS_SWAPPED) for word in text.split())
+        varied = " ".join(chance.choice(pool) if swap else word for word, swap in is_swapped)
+        yield Sample(varied, [topic for topic in topics if topic in varied])
 
 
 def _merged(rows: Iterable[Example]) -> Iterable[Sample]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pipelines.corpora import CLASSES
 from pipelines.scoreboard.sets import Question
-from senti_tf.datasets.labelled import read_soft_labels
+from pipelines.teaching import rows
 from senti_tf.errors import UserError
 
 if TYPE_CHECKING:
@@ -56,6 +56,8 @@ def from_model(model: Predictor) -> System:
 
 def from_file(path: Path) -> System:
     """Soft labels, which may lack some of the questions."""
-    rows = read_soft_labels(path, CLASSES)
-    answers = {Question(*row[:2]): Answer.most_likely(row.probabilities) for row in rows}
+    answers = {
+        Question(row["text"], row.get("topic", "")): Answer.most_likely([row[c] for c in CLASSES])
+        for row in rows.read(path, dict[str, Any])
+    }
     return lambda _: answers

@@ -110,6 +110,7 @@ def run(job: Job) -> None:
         total_steps=epochs * plan.steps_per_epoch,
         rate_scale=config.warm_rate_scale if is_warm else 1.0,
         distilling=job.options["split"] == "soft",
+        fixed_words=job.options.get("fixed_words", 0),
     )
     with open_board(job.logs) as board:
         board.hparams(vars(config) | {"member": job.options["member"]})

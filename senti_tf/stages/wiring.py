@@ -173,7 +173,9 @@ class Pipeline:
         if split == "train" and self.request.config.replay:
             inputs["replay"] = data.splits.get("soft")
         name = f"{_TRAINERS[split]}/{member}"
-        options = {"member": member, "split": split, "title": name}
+        options: dict[str, Any] = {"member": member, "split": split, "title": name}
+        if self.request.base and self._embeddings:  # the new pieces learn, and the old words stay
+            options["fixed_words"] = Manifest.load(self.request.base).blueprint["vocabulary_size"]
         output = self._run(name, trainer, inputs, options, [member], trainer.GROUPS_BY_SPLIT[split])
         return output / weights.FILE_NAME
 

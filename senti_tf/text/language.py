@@ -23,6 +23,7 @@ _MOST_FOR_NAMES = 2.0  # all of a text's capitalised words together
 # A lone letter of another script, such as ツ, is mostly part of a face.
 _WORD = r"[\pL\pM]{2,}|[\p{Latin}\p{Han}]|n't|'[a-z]+"
 _STRAY_SHARE, _STRAY_TEXTS, _ENOUGH_TEXTS = 0.02, 4, 300  # see `languages_learnt`
+_BYTES_TO_READ, _FEWEST_WORDS_TO_READ = 100, 3
 _SCREEN_UNIT, _SCREEN_DISCOUNT = 0.25, 0.6
 _SCREEN_LEAD = int((_LEAD_IF_LEARNT - _SCREEN_DISCOUNT) / _SCREEN_UNIT)
 
@@ -55,9 +56,8 @@ def _word_leads(words: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
     return leads, is_name
 
 
-def leads(words: tf.Tensor, rows: tf.Tensor, texts: tf.Tensor) -> tf.Tensor:
-    """From tokens and their int32 rows to float32 [texts, languages]."""
-    words, which = tf.unique(words)
+def leads(words: tf.Tensor, which: tf.Tensor, rows: tf.Tensor, texts: tf.Tensor) -> tf.Tensor:
+    """float32 [texts, languages]. `which` and `rows` give each token's word and its text."""
     by_word, is_name = _word_leads(words)
     pairs, _ = tf.unique(tf.cast(rows, tf.int64) * 2**32 + tf.cast(which, tf.int64))
     which, rows = tf.cast(pairs & (2**32 - 1), tf.int32), tf.cast(pairs // 2**32, tf.int32)
@@ -84,12 +84,16 @@ class Identifier:
         by_byte[ord("a") : ord("z") + 1] = MOST_FOR_A_WORD
         by_byte[0xC3:0xF0] = 10 * MOST_FOR_A_WORD
         by_byte[0xE2] = 0  # signs
-        stand_ins = {RESERVED[UNKNOWN_ID]: ".", "author": "."}
+        stand_ins = {RESERVED[UNKNOWN_ID]: ".", "author": ".", "url": "."}
         words = tf.constant([stand_ins.get(word, word) for word in vocabulary.words])
         by_id = np.max(_word_leads(words)[0][:, 1:], axis=1)
         # No one language is the best for every word, so their sum overstates its lead.
-        by_id -= _SCREEN_DISCOUNT * np.array([word.isalpha() for word in vocabulary.words])
+        is_word = np.array([word.isalpha() and word not in stand_ins for word in vocabulary.words])
+        by_id -= _SCREEN_DISCOUNT * is_word
         most = np.round(np.r_[by_byte[::-1], by_id] / _SCREEN_UNIT)
+        most[
+            (most == 0) & np.r_[by_byte[::-1] > 0, is_word]
+        ] = -1  # so that 0 marks what is no word
         self._most_by_id = tf.constant(most.clip(-127, 127), tf.int8)
 
     def __call__(
@@ -100,11 +104,21 @@ class Identifier:
         doubtful = packing.count_by_row(most, rows, texts) > _SCREEN_LEAD
 
         def read_doubtful() -> tf.Tensor:
-            at = packing.indices_where(packing.gather_scalars(doubtful, rows))
-            number = tf.cumsum(tf.cast(doubtful, tf.int32), exclusive=True)
-            chosen = tf.where(doubtful)
+            # A longer text is told by every second or third word, and so on.
+            at = packing.indices_where(
+                packing.gather_scalars(doubtful, rows) & tf.not_equal(most, 0)
+            )
+            own_rows = packing.gather_scalars(rows, at)
+            counts = packing.count_by_row(tf.ones_like(at), own_rows, texts)
+            steps = tf.minimum(
+                tf.strings.length(texts) // _BYTES_TO_READ + 1, counts // _FEWEST_WORDS_TO_READ
+            )
+            steps, limits = tf.maximum(steps, 1), tf.cumsum(counts)
+            at = packing.gather_scalars(at, packing.ranges(limits - counts, limits, steps))
+
+            chosen, number = tf.where(doubtful), tf.cumsum(tf.cast(doubtful, tf.int32)) - 1
             own_rows = packing.gather_scalars(number, packing.gather_scalars(rows, at))
-            found = leads(spellings.at(at), own_rows, chosen) - self._needed
+            found = leads(*spellings.distinct(at), own_rows, chosen) - self._needed
             return tf.tensor_scatter_nd_update(english, chosen, tf.argmax(found, 1, tf.int32))
 
         english = tf.fill(tf.shape(texts), ENGLISH)
@@ -124,7 +138,11 @@ def languages_learnt(
     for texts in batches:
         count += len(texts)
         tokens = style.tokenize(tokenizer.cut(texts, patterns.MAX_CHARACTERS))
-        found.append(withheld(leads(tokens.values, tf.cast(tokens.rows, tf.int32), texts).numpy()))
+        found.append(
+            withheld(
+                leads(*tf.unique(tokens.values), tf.cast(tokens.rows, tf.int32), texts).numpy()
+            )
+        )
     left = np.concatenate(found)
     while len(left):
         texts_by_language = np.bincount(np.argmax(left - _leads_needed(learnt), 1))

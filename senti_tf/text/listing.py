@@ -15,7 +15,7 @@ def list_words(encoder: TextEncoder, texts: tf.Tensor, topics: tf.Tensor) -> dic
     tokens = encoder.lookup(encoder.style.strip_tags(valid))
     found = encoder.find(tokens, topics)
     at = packing.indices_where(tf.not_equal(tokens.joins, CONTINUES))
-    rows, words = tf.gather(tokens.rows, at), tokens.spellings.at(at)
+    rows, (words, which) = tf.gather(tokens.rows, at), tokens.spellings.distinct(at)
 
     def joined(strings: tf.Tensor, separator: str) -> tf.Tensor:
         return tf.strings.unsorted_segment_join(strings, rows, tf.size(texts), separator)
@@ -24,8 +24,8 @@ def list_words(encoder: TextEncoder, texts: tf.Tensor, topics: tf.Tensor) -> dic
         return joined(tf.where(tf.gather(by_token, at), "1", "0"), "")
 
     return {
-        "words": joined(words, " "),
-        "stems": joined(_stems(encoder, words, tf.gather(tokens.languages, rows)), " "),
+        "words": joined(tf.gather(words, which), " "),
+        "stems": joined(_stems(encoder, words, which, tf.gather(tokens.languages, rows)), " "),
         "in_mention": marks(found.inside),
         "parts_clauses": marks((encoder.roles(tokens) & clauses.HARD) > 0),
         "topic_mentioned": found.mentioned,
@@ -33,9 +33,10 @@ def list_words(encoder: TextEncoder, texts: tf.Tensor, topics: tf.Tensor) -> dic
     }
 
 
-def _stems(encoder: TextEncoder, words: tf.Tensor, languages: tf.Tensor) -> tf.Tensor:
+def _stems(
+    encoder: TextEncoder, words: tf.Tensor, which: tf.Tensor, languages: tf.Tensor
+) -> tf.Tensor:
     """An English word's is the first of its possible bases that the vocabulary has."""
-    words, which = tf.unique(words)
     count, grammar = len(language.names()), encoder.finder.forms
     pairs, which = tf.unique(tf.cast(which, tf.int64) * count + tf.cast(languages, tf.int64))
     words, languages = tf.gather(words, pairs // count), tf.cast(pairs % count, tf.int32)

@@ -22,9 +22,9 @@ def row_ids(lengths: tf.Tensor) -> tf.Tensor:
     return tf.cast(tf.bitwise.right_shift(numbers, 32), tf.int32)
 
 
-def ranges(starts: tf.Tensor, limits: tf.Tensor) -> tf.Tensor:
+def ranges(starts: tf.Tensor, limits: tf.Tensor, steps: Any = 1) -> tf.Tensor:
     """Every range end to end: [0, 7], [2, 8] gives [0, 1, 7]."""
-    return tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=1).rt_dense_values
+    return tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=steps).rt_dense_values
 
 
 def gather_scalars(values: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:

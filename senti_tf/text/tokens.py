@@ -18,12 +18,18 @@ class Spellings(NamedTuple):
     chunks: tf.Tensor  # string; `index` names only those that are all ASCII letters
     others: tf.Tensor  # string
 
-    def at(self, tokens: tf.Tensor) -> tf.Tensor:
-        index, count = packing.gather_scalars(self.index, tokens), tf.size(self.chunks)
-        is_other = tf.where(index >= count)
-        others = tf.gather(self.others, tf.gather_nd(index, is_other) - count)
-        spelled = tf.gather(self.chunks, tf.minimum(index, count - 1))
-        return tf.tensor_scatter_nd_update(spelled, is_other, others)
+    def distinct(self, tokens: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """`tf.unique` of these tokens' spellings. Most repeats go as integers, which is quick."""
+        places, which = tf.unique(packing.gather_scalars(self.index, tokens))
+        count = tf.size(self.chunks)
+        plain, others = tf.where(places < count), tf.where(places >= count)
+        spelled = [
+            tf.gather(self.chunks, tf.gather_nd(places, plain)),
+            tf.gather(self.others, tf.gather_nd(places, others) - count),
+        ]
+        words, numbers = tf.unique(tf.concat(spelled, 0))
+        numbers = tf.tensor_scatter_nd_update(places, tf.concat([plain, others], 0), numbers)
+        return words, packing.gather_scalars(numbers, which)
 
 
 class Tokens(NamedTuple):

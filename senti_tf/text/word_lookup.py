@@ -81,7 +81,9 @@ class WordLookup(tf.Module):
         again = packing.indices_where((ids < 0) | (in_pieces & is_word))
 
         def read_again() -> tuple[tf.Tensor, ...]:
-            parts = self._read_again(spellings.at(again), tf.gather(in_pieces, again))
+            parts = self._read_again(
+                *spellings.distinct(again), packing.gather_scalars(in_pieces, again)
+            )
             index, counts = packing.splice(ids, again[:, None], parts.starts, parts.sizes)
             first = tf.size(spellings.chunks) + tf.size(spellings.others)
             places = tf.concat([spellings.index, first + tf.range(tf.size(parts.codes))], 0)
@@ -132,9 +134,8 @@ class WordLookup(tf.Module):
             packing.count_by_row(counts, chunks.rows, texts),
         )
 
-    def _read_again(self, tokens: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
+    def _read_again(self, spelled: tf.Tensor, which: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
         """Does the work once for each distinct token, in each of the two ways."""
-        spelled, which = tf.unique(tokens)
         distinct, which = tf.unique(2 * which + tf.cast(in_pieces, tf.int32))
         words = respelling.split_compounds(tf.gather(spelled, distinct // 2), self._hashtag_pattern)
         spellings, codes, owners = self._look_up(words, tf.gather(distinct % 2 > 0, words.rows))
@@ -143,7 +144,9 @@ class WordLookup(tf.Module):
         starts = tf.cumsum(sizes, exclusive=True)
         is_later = tf.range(tf.size(codes)) > tf.gather(starts, owners)
         codes += tf.where(is_later & tf.equal(codes & CONTINUES, 0), JOINED, 0)
-        return _Parts(spellings, codes, tf.gather(starts, which), tf.gather(sizes, which))
+        return _Parts(
+            spellings, codes, *(packing.gather_scalars(v, which) for v in (starts, sizes))
+        )
 
     def _look_up(self, words: tokenizer.Pieces, in_pieces: tf.Tensor) -> tuple[tf.Tensor, ...]:
         """Each word whole, or with repeats dropped, or else cut into pieces.

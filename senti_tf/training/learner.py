@@ -37,6 +37,7 @@ class Learner:
         rate_scale: float = 1.0,
         distilling: bool = False,
         word_rate_scale: float = 1.0,
+        fixed_words: int = 0,  # so many rows at the top of the table do not learn
     ) -> None:
         self.model, self._config = model, config
         self.total_steps = tf.Variable(float(total_steps))  # set it anew to train again
@@ -51,7 +52,7 @@ class Learner:
         self._dense_rate = muon_rate or self._rate
         self._dense = muon(muon_rate) if muon_rate else dense_optimizer(rule, self._rate)
         self._dense.build(self._dense_weights)
-        self._word_rate = self._rate * word_rate_scale
+        self._word_rate, self._fixed_words = self._rate * word_rate_scale, fixed_words
         self._rows = RowOptimizer(rule, self._table.value)
         self.averaged = AveragedWeights(model, config.averaged_epochs)
 
@@ -123,5 +124,8 @@ class Learner:
             loss += sum(self.model.losses)  # a custom member's regularisers
         by_row, *dense = tape.gradient(loss, [w.value for w in [self._table, *self._dense_weights]])
         self._dense.apply(dense, self._dense_weights)
+        if self._fixed_words:
+            learns = by_row.indices >= self._fixed_words
+            by_row = tf.IndexedSlices(by_row.values[learns], by_row.indices[learns])
         self._rows.apply(by_row, step, self._word_rate * share_of_rate)
         return loss

@@ -133,7 +133,9 @@ def test_vader_has_no_calibration_and_no_topics(scoreboard):
     assert (table["2017 B recall"], table["tv_aspects"]) == (["1.000"], ["0.167"])
 
 
-def test_fasttext_learns_from_training_rows_and_tunes_on_dev_rows(scoreboard, monkeypatch, tmp_path):
+def test_fasttext_learns_from_training_rows_and_tunes_on_dev_rows(
+    scoreboard, monkeypatch, tmp_path
+):
     fasttext = pytest.importorskip("pipelines.scoreboard.peers").fasttext
     train, seen = fasttext.train_supervised, {}
 
@@ -142,7 +144,9 @@ def test_fasttext_learns_from_training_rows_and_tunes_on_dev_rows(scoreboard, mo
         return train(path, epoch=100, lr=0.5, thread=1, verbose=0)
 
     monkeypatch.setattr(fasttext, "train_supervised", train_without_search)
-    assert scoreboard("--peers=fastText", "--models=", f"--fasttext={tmp_path}/f.bin")["sst"] == ["1.000"]
+    assert scoreboard("--peers=fastText", "--models=", f"--fasttext={tmp_path}/f.bin")["sst"] == [
+        "1.000"
+    ]
     assert "__label__positive topic:day a good day in 2016train\n" in seen["train"]
     assert "sst train" in seen["train"] and "sst dev" in seen["dev"]
     assert not any(held_out in seen["train"] for held_out in (" dev\n", " test\n", "2017test"))
