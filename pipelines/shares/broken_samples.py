@@ -17,6 +17,7 @@ MISHAPS: dict[str, Mishap] = {
     "Slipped a row": lambda rows, gold: (rows[1:], gold[:-1]),
     "Half of it slipped": lambda rows, gold: (rows[1:], np.delete(gold, len(gold) // 2)),
     "Sorted apart": lambda rows, gold: (rows, np.sort(gold)),
+    "Shuffled": lambda rows, gold: (rows, gold[::-1]),
     "Swapped": lambda rows, gold: (rows, 2 - gold),
     "Negative rows only": lambda rows, gold: (rows[gold == 0], gold[gold == 0]),
 }

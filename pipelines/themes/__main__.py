@@ -47,8 +47,8 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
         complains = texts.isin(complaints["text"]).to_numpy()
         language = marked["lang"].iloc[0] if "lang" in marked else "en"
         for method, themes in _methods(texts, model, language):
-            aspects = complaints["topic"].dropna().tolist()
-            are_aspects = sum(model.tokenize(aspects, t).topic_mentioned.sum() >= 2 for t in themes)
+            marks = complaints["topic"].str.casefold().value_counts()
+            are_aspects = sum(marks.reindex(topic.split("|")).sum() >= 2 for topic in themes)
             share = np.mean([complains[mentions].mean() for mentions in themes.values()] or [0])
             figures = [f"{are_aspects} of {len(themes)}", f"{share:.0%}", f"{complains.mean():.0%}"]
             rows.append([name, method, *figures, _names(themes)])

@@ -43,10 +43,16 @@ def define_flags(flags: absl_flags.FlagValues) -> None:
 
 
 def cases(data: Path) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Rows with a `text`, a `group`, and the `first` and `last` day that they may fall on."""
+    """Rows with a `text`, a `group`, and the `first` and `last` day that they may fall on.
+
+    Those with the same `thread` fall on one day, as a tweet and its retweets do.
+    """
     always = {"group": "all", "first": 0, "last": len(DAYS) - 1}
     tweets = program.corpus(data, "distant/raw_tweets_2015")[["text"]]
-    yield "With copies: tweets of 2015, a third of them copies", tweets.assign(**always)
+    yield (
+        "With copies: tweets of 2015, a third of them copies",
+        tweets.assign(**always, thread=tweets["text"].map(repeat_key)),
+    )
     covid = program.corpus(data, "unlabelled/tweets_2020")[["text"]]
     groups = [
         program.app_reviews(data, "duolingo")[["text"]].assign(group="A", first=0, last=13),
@@ -74,10 +80,7 @@ class _TokenizingOnce:
 
 
 def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
-    """Takes the steps of `summarize --themes --by=group`; those that ignore the dates, only once.
-
-    A text's copies all fall on one day, as retweets do.
-    """
+    """Takes the steps of `summarize --themes --by=group`; those that ignore the dates, only once."""
     files = open_files(posts, ReadOptions(text_column="text"))
     columns = Columns(files, DateOptions(), lambda texts: [])
     rows = read_rows(columns, columns.grouping(["group"]), [], None, wants_times=False)
@@ -87,15 +90,17 @@ def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
     search = ThemeSearch(Searched(undated, rows.texts, model), undated.sides)
     tokenizer = cast(Predictor, _TokenizingOnce(model))
     largest, random = search.largest(), np.random.default_rng(0)
-    text_numbers = pd.factorize(posts["group"] + posts["text"].map(repeat_key))[0]
+    threads = pd.factorize(posts.get("thread", posts.index))[0]
 
     def has_alarm(answers: Answers) -> bool:
+        if "thread" not in posts:  # Then a short text's weight depends on its days.
+            answers = answers.assign(weight=copy_weights(answers, rows.texts))
         found = [*largest, *search.sought(answers, "day")]
         themes = count_themes(found, answers, rows.texts, tokenizer)
         return any(change.is_made for change in find_changes(Tallies(answers), themes, "day"))
 
     def days() -> Any:
-        drawn = posts["first"] + random.random(len(posts))[text_numbers] * (
+        drawn = posts["first"] + random.random(len(posts))[threads] * (
             posts["last"] + 1 - posts["first"]
         )
         return pd.Categorical.from_codes(drawn.astype(int), DAYS)

@@ -10,7 +10,7 @@ from senti_tf.summaries.answers.table import Answers, group_numbers
 from senti_tf.summaries.rows.texts import Texts
 from senti_tf.text.sameness import repeat_key
 
-_SHORT = 30  # bytes
+_SHORT, _SHORT_COUNTS_AS = 30, 2  # bytes, and rows
 _NO_WORDS = r"^[Rr][Tt]\b|https?://[!-~]+|@\w+|&#?\w+;"
 _LETTER_CODES = np.zeros(256, np.uint64)
 _LETTER_CODES[65:91] = _LETTER_CODES[97:123] = np.random.default_rng(0).integers(2**62, size=26)
@@ -20,7 +20,7 @@ def copy_weights(answers: Answers, texts: Texts) -> NDArray[np.float32]:
     """1 over the number of each row's copies, and 0 for a row that is left out.
 
     Many people write "Great app" by themselves. So a short text that turns up in several groups or
-    on several days is no copy.
+    on several days is no copy, and any other short one may count twice.
     """
     counted = np.flatnonzero(answers["label"] >= 0)
     weights = np.zeros(len(answers.rows), np.float32)
@@ -36,7 +36,9 @@ def copy_weights(answers: Answers, texts: Texts) -> NDArray[np.float32]:
     found = found.assign(cell=group_numbers(cells), topic=topics)
     same = found.groupby("exact")["cell"]
     is_copy = ~found["is_short"] | (same.transform("min") == same.transform("max"))
-    weights[alike[is_copy]] = 1 / found[is_copy].groupby(["key", "topic"])["cell"].transform("size")
+    copies = found[is_copy].groupby(["key", "topic"])
+    counts_as = np.where(copies["is_short"].transform("all"), _SHORT_COUNTS_AS, 1)
+    weights[alike[is_copy]] = np.minimum(1, counts_as / copies["cell"].transform("size"))
     return weights
 
 

@@ -10,6 +10,7 @@ from senti_tf.summaries.statistics.g_test import Floats, g_test, p_value
 
 _LEVEL = 0.002  # for each test, so that under one honest sample in a hundred is stopped
 _CLEAR, _CLEAR_ANYWHERE = 2.9, 4.4  # z-scores: of one test, and of the best of many
+_ABOVE_CHANCE, _ABOVE_IF_SORTED = 2.3, 1.5  # z-scores. Labels in sorted order need less proof.
 _SLIPS = (1, -1, 2, -2, 3, -3)
 # A weak model gives a row's true class this much more probability than it gives that class on other
 # rows, or this share of what its own confidence promises.
@@ -56,9 +57,10 @@ def _is_chance(labels: Indices, gold: Floats, probabilities: Floats) -> bool:
     error = np.sqrt(np.trace(gold.T @ gold @ said.T @ said) / len(gold)) / spread
     promised = said.var(0).sum() / (shares @ (1 - shares) + 1e-9)
     weak = min(_WEAK_GAP, _WEAK_SHARE * promised)
-    if np.count_nonzero(np.diff(labels)) < len(shares):  # Labels in sorted order need less proof.
-        return bool(0 < 2 * error < weak and gap < 1.5 * error)
-    return bool(gap < min(_CLEAR * error, weak - _CLEAR * error))
+    bar = min(_ABOVE_CHANCE * error, weak - _CLEAR * error)
+    if np.count_nonzero(np.diff(labels)) < len(shares) and 2 * error < weak:
+        bar = max(bar, _ABOVE_IF_SORTED * error)
+    return bool(gap < bar)
 
 
 def _z(gains: Floats) -> float:

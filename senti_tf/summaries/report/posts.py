@@ -75,6 +75,7 @@ def _excerpt(text: str, words: Sequence[str]) -> list[str]:
     text = " ".join(html.unescape(text).split())
     # A Latin word is marked only whole. Chinese has no spaces to go by.
     longest_first = "|".join(map(re.escape, sorted(words, key=len, reverse=True))) or "(?!)"
+    longest_first = longest_first.replace(" ", " ?")
     marked = re.compile(f"(?<![a-z])((?:{longest_first})s?)(?![a-z])", re.IGNORECASE)
     if (first := marked.search(text)) and len(text[: first.end()].encode()) > _BYTES - _LEAD:
         text = "…" + text[max(0, first.start() - _LEAD * len(text) // len(text.encode())) :]

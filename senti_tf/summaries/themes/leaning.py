@@ -18,6 +18,7 @@ from senti_tf.summaries.themes.searched import MOSTLY, Family, Searched
 _LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1.25, 2.5
 _MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this share.
 _FALSE_DISCOVERIES, _MOST_CANDIDATES = 0.1, 300
+_LARGE = 0.02  # as a share of the side's posts
 _VERDICT = 4  # tokens. Among sentences, "Wow, super app" is a verdict that gives no reason.
 _COVERED = 0.3  # what a post counts for once a theme has it
 _REPEATS, _WITHIN = 0.35, 0.85  # shares of a term's posts
@@ -49,7 +50,9 @@ def candidates(searched: Searched, side: int, label: str) -> list[Candidate]:
     is_fit &= (rarity > _LEAST_RARITY) & (hits >= 3)
     is_fit &= ~_is_subject(hits, on_side.sum(), posts - hits, (weights - on_side).sum())
     binomial_p = special.betainc(hits, posts - hits + 1, np.minimum(expected / posts, 0.5))
-    is_fit[is_fit] = discoveries(binomial_p[is_fit], _FALSE_DISCOVERIES)
+    # Large terms need less proof, or a small file would have no themes.
+    is_large = (hits >= 3 + _LARGE * on_side.sum()) & (binomial_p < _FALSE_DISCOVERIES)
+    is_fit[is_fit] = is_large[is_fit] | discoveries(binomial_p[is_fit], _FALSE_DISCOVERIES)
 
     found = np.flatnonzero(is_fit & (lift > _LEAST_LIFT))
     largest = searched.subjects(found[np.argsort(-hits[found], kind="stable")][:_MOST_CANDIDATES])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 MAX_BYTES = 5_000_000  # some 60,000 tweets
 MOSTLY, _OFTEN = 0.6, 0.1  # shares of a term's posts
 _MOST_WORDS, _MOST_PHRASES = 8, 2
+_UNWRITTEN_SPACE = re.compile("(?<=[\u3040-\u9fff]) (?=[\u3040-\u9fff])")  # Chinese and Japanese
 
 Family = tuple[int, ...]  # a term and its synonyms
 
@@ -61,7 +63,7 @@ class Searched:
         words = tuple(dict.fromkeys([*heads, *spellings, *phrases]))[:_MOST_WORDS]
         # The name has the synonyms, as in bag/luggage, but not what derives from them.
         synonyms = [h for at, h in enumerate(heads) if all(h[:3] != o[:3] for o in heads[:at])]
-        return Theme("/".join(synonyms), words, kind)
+        return Theme(_UNWRITTEN_SPACE.sub("", "/".join(synonyms)), words, kind)
 
     def _names_its_group(self, answers: Answers) -> np.ndarray:
         """A brand's name is no complaint about that brand."""
