@@ -86,26 +86,26 @@ def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
     rows = read_rows(columns, columns.grouping(["group"]), [], None, wants_times=False)
     origin = Origin(files.tables[0], Models(model, False), [], overall=True)
     undated = Scoring(files, [origin], model.classes).answers(rows, by_topic=False)
-    undated = undated.assign(weight=copy_weights(undated, rows.texts))
-    search = ThemeSearch(Searched(undated, rows.texts, model), undated.sides)
-    tokenizer = cast(Predictor, _TokenizingOnce(model))
-    largest, random = search.largest(), np.random.default_rng(0)
-    threads = pd.factorize(posts.get("thread", posts.index))[0]
+    random, threads = np.random.default_rng(0), pd.factorize(posts.get("thread", posts.index))[0]
 
-    def has_alarm(answers: Answers) -> bool:
-        if "thread" not in posts:  # Then a short text's weight depends on its days.
-            answers = answers.assign(weight=copy_weights(answers, rows.texts))
+    def shuffled(weights: np.ndarray | None) -> Answers:
+        places = random.random(len(posts))[threads]
+        days = (posts["first"] + places * (posts["last"] + 1 - posts["first"])).astype(int)
+        dated = undated.assign(time=pd.Categorical.from_codes(days, DAYS))
+        return dated.assign(weight=copy_weights(dated, rows.texts) if weights is None else weights)
+
+    first = shuffled(None)
+    search = ThemeSearch(Searched(first, rows.texts, model), first.sides)
+    largest, tokenizer = search.largest(), cast(Predictor, _TokenizingOnce(model))
+
+    def has_alarm() -> bool:
+        # A text that keeps to one day has the same weight whichever that is.
+        answers = shuffled(first["weight"] if "thread" in posts else None)
         found = [*largest, *search.sought(answers, "day")]
         themes = count_themes(found, answers, rows.texts, tokenizer)
         return any(change.is_made for change in find_changes(Tallies(answers), themes, "day"))
 
-    def days() -> Any:
-        drawn = posts["first"] + random.random(len(posts))[threads] * (
-            posts["last"] + 1 - posts["first"]
-        )
-        return pd.Categorical.from_codes(drawn.astype(int), DAYS)
-
-    return float(np.mean([has_alarm(undated.assign(time=days())) for _ in range(shuffles)]))
+    return float(np.mean([has_alarm() for _ in range(shuffles)]))
 
 
 def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:

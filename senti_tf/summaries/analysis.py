@@ -14,6 +14,7 @@ from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Themes, ki
 
 _COMPLAINTS_TOLD, _OTHERS_TOLD, _NEW_THEMES = 3, 2, 5
 _LARGE = 0.02  # the share of all complaints from which a new theme is named
+_LEANS = 0.1  # A saved theme may no longer do so.
 _CLEAR_PRAISE = 0.75  # Any word in a happy file is in mostly positive posts.
 
 
@@ -87,11 +88,13 @@ class Analysis:
             ranks[theme.kind] += 1
             is_told = rank < (_COMPLAINTS_TOLD if theme.kind == COMPLAINT else _OTHERS_TOLD)
             is_told &= theme.kind != PRAISE or part.shares[side] >= _CLEAR_PRAISE
-            if (is_told or theme.role == "new") and part.shares[side] > usual[side]:
+            if (is_told or theme.role == "new") and part.shares[side] >= usual[side] + _LEANS:
                 kind = "new_theme" if theme.role == "new" else "theme"
                 found = Finding.comparing(
                     kind, sides, side, part._replace(left_out=0), Part(rest, 0, usual)
                 )
+                size = part.rows * part.shares[side] * (1 - whole.shares[side])  # as they rank
+                found = found.but(size=float(size))
                 yield found.but(
                     theme=theme.name, remark="" if rank or self.new_themes else "extreme"
                 )

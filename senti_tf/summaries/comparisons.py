@@ -105,7 +105,7 @@ def _worth_telling(tally: Tally, found: Differences, order: Indices) -> list[int
     choices = [
         (order, is_worse),
         (order[(directions == "better")[order] & is_other[order]][-1:], is_other),
-        (order, is_other & (directions != "better")),
+        (order, is_other & (directions != "better") & (tally.rows >= FEW_ROWS)),
         (
             np.argsort(-tally.left_out),
             found.losses.are_unequal & (found.losses.own > found.losses.others),

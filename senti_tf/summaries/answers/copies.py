@@ -30,12 +30,13 @@ def copy_weights(answers: Answers, texts: Texts) -> NDArray[np.float32]:
     if not len(alike):
         return weights
     found = pd.concat(map(_keys, texts.batches(answers["row"][alike])), ignore_index=True)
-    cells = answers.keys("day" if "time" in answers.rows else None, split=True).take(alike)
+    keys = answers.keys("day" if "time" in answers.rows else None, split=True)
+    cells = group_numbers(keys)
     # One text that mentions two topics is no copy of itself.
-    topics = cells.iloc[:, 0].cat.codes.to_numpy() if answers.are_mentions else 0
-    found = found.assign(cell=group_numbers(cells), topic=topics)
+    topics = keys.iloc[alike, 0].cat.codes.to_numpy() if answers.are_mentions else 0
+    found = found.assign(cell=cells[alike], topic=topics)
     same = found.groupby("exact")["cell"]
-    is_copy = ~found["is_short"] | (same.transform("min") == same.transform("max"))
+    is_copy = ~found["is_short"] | (cells.any() & (same.transform("min") == same.transform("max")))
     copies = found[is_copy].groupby(["key", "topic"])
     counts_as = np.where(copies["is_short"].transform("all"), _SHORT_COUNTS_AS, 1)
     weights[alike[is_copy]] = np.minimum(1, counts_as / copies["cell"].transform("size"))

@@ -41,15 +41,18 @@ def candidates(searched: Searched, side: int, label: str) -> list[Candidate]:
     expected = weights * _usual_shares(lengths, weights, on_side) @ terms.occurs
     lift = (hits - expected) / (posts - expected + 1)
     rarity = searched.at_large.rarity(on_side, label)
+    is_subject = _is_subject(hits, on_side.sum(), posts - hits, (weights - on_side).sum())
+    may_name = searched.may_name & ~is_subject
 
     # "Not working" leans further than both its words, and its everyday word leans in any text.
     says_more = lift >= lift[words].max(1) + _LEAST_LIFT
     says_more &= (searched.may_name | searched.at_large.leans(label))[words].all(1)
-    says_more &= searched.may_name[words].any(1)
-    is_fit = searched.may_name & (~terms.is_phrase | searched.holds.any(1) | says_more)
+    says_more &= may_name[words].any(1)
+    is_fit = may_name & (~terms.is_phrase | searched.holds.any(1) | says_more)
     is_fit &= (rarity > _LEAST_RARITY) & (hits >= 3)
-    is_fit &= ~_is_subject(hits, on_side.sum(), posts - hits, (weights - on_side).sum())
-    binomial_p = special.betainc(hits, posts - hits + 1, np.minimum(expected / posts, 0.5))
+    # Where nearly all posts are on one side, no term could beat their rate.
+    chance = expected / posts if on_side.sum() < _MOST_USUAL * weights.sum() else 0.5
+    binomial_p = special.betainc(hits, posts - hits + 1, chance)
     # Large terms need less proof, or a small file would have no themes.
     is_large = (hits >= 3 + _LARGE * on_side.sum()) & (binomial_p < _FALSE_DISCOVERIES)
     is_fit[is_fit] = is_large[is_fit] | discoveries(binomial_p[is_fit], _FALSE_DISCOVERIES)
