@@ -80,7 +80,7 @@ class _TokenizingOnce:
 
 
 def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
-    """Takes the steps of `summarize --themes --by=group`; those that ignore the dates, only once."""
+    """Takes the steps of `summarize --themes --by=group`; those that ignore dates, only once."""
     files = open_files(posts, ReadOptions(text_column="text"))
     columns = Columns(files, DateOptions(), lambda texts: [])
     rows = read_rows(columns, columns.grouping(["group"]), [], None, wants_times=False)

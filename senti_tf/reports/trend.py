@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating]
-_TICKS = 4
+_TICKS = 3
 
 
 class TimeAxis(NamedTuple):
@@ -34,7 +34,7 @@ class TimeAxis(NamedTuple):
         """Some periods that lie far enough apart to be named."""
         x = self.middles
         nearest = sorted({int(np.abs(x - goal).argmin()) for goal in np.linspace(0, 100, _TICKS)})
-        return [0, *(b for a, b in itertools.pairwise(nearest) if x[b] - x[a] > 22)]
+        return [0, *(b for a, b in itertools.pairwise(nearest) if x[b] - x[a] > 30)]
 
 
 def line(x: Floats, shares: Floats) -> str:

@@ -7,6 +7,7 @@ import pytest
 
 import senti_tf
 from pipelines import example_posts
+from pipelines.themes import program
 from senti_tf.summaries.themes import counting, searched
 
 
@@ -170,12 +171,20 @@ def test_texts_with_no_themes_give_an_empty_table(fast_model, texts, tmp_path):
     assert result.to_pandas().empty and "Found no themes" in result.notes[-1]
 
 
+def test_real_app_reviews_give_their_fall_and_their_problems(shared_data, fast_model):
+    reviews = program.app_reviews(shared_data, "threads").query("source == 'Google Play'")
+    result = senti_tf.summarize(reviews.sample(5000, random_state=0), fast_model, themes=True)
+    assert (result.changes[0].kind, result.changes[0].direction) == ("lasting", "worse")
+    top = words_of(result.to_pandas()[:8])
+    assert {"delete", "crash", "glitch"} <= top and not {"app", "threads"} & top
+
+
 def test_themes_need_no_tensorflow_python():
-    program = (
+    script = (
         "import sys, senti_tf\n"
         "frames = 'The luggage was awful on day {}', 'We had a lovely time on day {}'\n"
         "texts = [frame.format(n) for frame in frames for n in range(20)]\n"
         "found = senti_tf.summarize(texts, 'fast', themes=True).to_pandas()\n"
         "print('luggage' in found.topic[0], 'tensorflow' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "True False\n"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True False\n"
