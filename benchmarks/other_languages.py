@@ -13,7 +13,7 @@ _LANGUAGES = ("ar", "de", "es", "fr", "id", "ja", "ko", "ru", "tr", "zh")
 
 
 def measure(bench: Bench) -> list[Row]:
-    texts = collections.defaultdict(list)
+    texts: dict[str, list[str]] = collections.defaultdict(list)
     data = Path(bench.settings.data)
     for own in (corpora.gold(data, "train") | corpora.others(data, "unlabelled")).values():
         texts[own[0].lang] += [row.text for row in own]

@@ -52,5 +52,6 @@ def write_jsonl(path: Path, rows: Iterable[Mapping[str, Any]]) -> Path:
     return path
 
 
-def write_gold(path: Path, rows: Iterable[Example]) -> Path:
+def write_gold(path: Path, rows: Iterable[Any]) -> Path:
+    """Each row has a text, a topic and a label."""
     return write_jsonl(path, ({"text": r.text, "topic": r.topic, "label": r.label} for r in rows))

@@ -75,11 +75,12 @@ def _reading(data: Path, model: Predictor) -> Iterator[tuple[str, float]]:
     probes = corpora.others(data, "probes")
     told = {name: model.predict([row.text for row in own]) for name, own in probes.items()}
     right = (
-        np.equal(told[name].language, [r.lang for r in own]).mean() for name, own in probes.items()
+        np.mean(np.array(told[name].language) == [r.lang for r in own])
+        for name, own in probes.items()
     )
     yield "The right language, mean over the probe files", statistics.fmean(right)
     english = model.predict([row.text for row in sets.load(data, "test").english])
-    yield "English test and probe rows called `en`", np.equal(english.language, "en").mean()
+    yield "English test and probe rows called `en`", np.mean(np.array(english.language) == "en")
     yield "English test and probe rows withheld", english.other_language.mean()
     yield "Sentences in 15 further languages withheld", told["unlearnt"].other_language.mean()
     rows = [row for name in corpora.TOPIC_PROBES for row in probes[name]]

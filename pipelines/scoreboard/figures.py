@@ -7,11 +7,11 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
 from pipelines.corpora import CLASSES
-from pipelines.languages.corpora import Row
 from pipelines.scoreboard.answers import Answer
 from pipelines.scoreboard.sets import Variant
 from senti_tf.datasets.labelled import Example
@@ -20,7 +20,12 @@ from senti_tf.evaluation import metrics
 _OUTCOMES = (*CLASSES, None)
 
 
-def macro_f1(rows: Sequence[Example | Row], answers: list[Answer]) -> float:
+class Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
+
+
+def macro_f1(rows: Sequence[Labelled], answers: list[Answer]) -> float:
     return _scores(rows, [answer.label for answer in answers]).f1.mean()
 
 
@@ -73,13 +78,13 @@ def changed_labels(variants: list[Variant], answers: list[Answer]) -> float:
     return 1 - sum(max(counts.values()) for counts in labels.values()) / len(variants)
 
 
-def _confusion(rows: Sequence[Example | Row], labels: Sequence[str | None]) -> metrics.Counts:
+def _confusion(rows: Sequence[Labelled], labels: Sequence[str | None]) -> metrics.Counts:
     """With a last row and column for "withheld"."""
     gold = [_OUTCOMES.index(row.label) for row in rows]
     return metrics.confusion_matrix(gold, list(map(_OUTCOMES.index, labels)), len(_OUTCOMES))
 
 
-def _scores(rows: Sequence[Example | Row], labels: Sequence[str | None]) -> metrics.ClassScores:
+def _scores(rows: Sequence[Labelled], labels: Sequence[str | None]) -> metrics.ClassScores:
     """Of the classes that have gold rows."""
     confusion = _confusion(rows, labels)
     has_gold = confusion.sum(1) > 0

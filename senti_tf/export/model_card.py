@@ -6,6 +6,14 @@ from typing import Any
 from senti_tf.inference.manifest import Manifest
 
 FILE_NAME = "model_card.md"
+_TERMS = """
+## Terms of the data in the graph
+
+The graph tells languages by word frequencies adapted from wordfreq, by Robyn Speer, which draws on
+the freely available SUBTLEX lists of Marc Brysbaert and others. They are under
+[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/). If you pass this model on, keep the
+file `NOTICE` with it, which gives these credits in full.
+"""
 _METRICS = ("accuracy", "recall", "macro_f1", "f1_pn")
 
 
@@ -90,5 +98,6 @@ def model_card(manifest: Manifest, notes: str) -> str:
         *(_table(change_rows(manifest.metrics)) if is_tuned else []),
         *baseline_note(manifest.metrics),
         notes,
+        _TERMS if manifest.languages else "",
     ]
     return "\n".join(lines).strip() + "\n"

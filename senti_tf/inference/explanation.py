@@ -8,8 +8,8 @@ miss what "not" does. The effect lies between the two, which estimates the word'
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,9 +29,9 @@ PASSAGE_WORDS = 40
 
 
 def explain(
-    answer: Callable[[list[str], bytes, str], Outputs],
-    texts: Sequence[Any],
-    topics: Sequence[Any],
+    answer: Callable[..., Outputs],
+    texts: Iterable[bytes],
+    topics: Iterable[bytes],
     tokens: Tokens,
     any_language: bool,
 ) -> list[list[WordEffect]]:
@@ -39,23 +39,17 @@ def explain(
 
     Every trial is read in its text's language, since German "war" alone would pass for English.
     """
-    explained = []
+    explained: list[list[WordEffect]] = []
     for row, (encoded, topic) in enumerate(zip(texts, topics, strict=True)):
         text = encoded.decode(errors="replace")
         whole = answer([text], topic, "")
         if whole["other_language"][0] and not any_language:
             explained.append([])
             continue
-        ask = functools.partial(_answer_in, answer, topic, tokens.language[row])
+        ask = functools.partial(answer, topic=topic, language=tokens.language[row])
         words = written_words(text, *tokens.row(row))
         explained.append(_explain_words(ask, words, whole["probabilities"][0].argmax()))
     return explained
-
-
-def _answer_in(
-    answer: Callable[..., Outputs], topic: bytes, language: str, texts: list[str]
-) -> Outputs:
-    return answer(texts, topic, language)
 
 
 def _explain_words(

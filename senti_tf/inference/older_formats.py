@@ -49,7 +49,7 @@ class _Older:
                 outputs["vote"] = self._graph.run(whole, columns, "label", inline)["probabilities"]
             return outputs
         if self._scores:
-            outputs.setdefault("score", outputs["probabilities"] @ np.float32(self._scores))
+            outputs.setdefault("score", outputs["probabilities"] @ np.array(self._scores, "f4"))
         if self._tells_language and signature not in _INSTEAD:
             return outputs | {"language": self.run("tokens", columns, "", inline)["language"]}
         return outputs | {"language": np.full(rows, b"", object)}

@@ -116,8 +116,10 @@ class TextEncoder:
             return lengths, *(tf.gather_nd(column, at) for column in columns)
 
         whole = tokens.lengths, *columns
-        lengths, ids, *marks = packing.cond_as_loop(tf.reduce_any(is_cut, 0), cut, whole)
-        codes = positions.positions(*marks, found.has_topic)
+        lengths, ids, roles, rows, inside = packing.cond_as_loop(
+            tf.reduce_any(is_cut, 0), cut, whole
+        )
+        codes = positions.positions(roles, rows, inside, found.has_topic)
         return encoded._replace(ids=ids, lengths=lengths, positions=codes)
 
     def _with_topic_words(self, encoded: Encoded, found: mentions.Mentions) -> Encoded:

@@ -73,6 +73,16 @@ def leads(words: tf.Tensor, which: tf.Tensor, rows: tf.Tensor, texts: tf.Tensor)
     return total(~is_name) + of_names * (_MOST_FOR_NAMES / largest)
 
 
+def _sample(is_word: tf.Tensor, rows: tf.Tensor, texts: tf.Tensor) -> tf.Tensor:
+    """The tokens to read: all of a short text's words, every second of a longer one, and so on."""
+    counts = packing.count_by_row(is_word, rows, texts)
+    steps = tf.strings.length(texts) // _BYTES_TO_READ + 1
+    steps = tf.maximum(tf.minimum(steps, counts // _FEWEST_WORDS_TO_READ), 1)
+    limits = tf.cumsum(counts)
+    taken = packing.ranges(limits - counts, limits, steps)
+    return packing.gather_scalars(packing.indices_where(is_word), taken)
+
+
 class Identifier:
     """Most texts are plainly English by their ids alone. Only the rest are read word by word."""
 
@@ -91,9 +101,7 @@ class Identifier:
         is_word = np.array([word.isalpha() and word not in stand_ins for word in vocabulary.words])
         by_id -= _SCREEN_DISCOUNT * is_word
         most = np.round(np.r_[by_byte[::-1], by_id] / _SCREEN_UNIT)
-        most[
-            (most == 0) & np.r_[by_byte[::-1] > 0, is_word]
-        ] = -1  # so that 0 marks what is no word
+        most[256:][(most[256:] == 0) & is_word] = -1  # so that 0 marks what is no word
         self._most_by_id = tf.constant(most.clip(-127, 127), tf.int8)
 
     def __call__(
@@ -104,21 +112,13 @@ class Identifier:
         doubtful = packing.count_by_row(most, rows, texts) > _SCREEN_LEAD
 
         def read_doubtful() -> tf.Tensor:
-            # A longer text is told by every second or third word, and so on.
-            at = packing.indices_where(
-                packing.gather_scalars(doubtful, rows) & tf.not_equal(most, 0)
+            at = _sample(
+                packing.gather_scalars(doubtful, rows) & tf.not_equal(most, 0), rows, texts
             )
-            own_rows = packing.gather_scalars(rows, at)
-            counts = packing.count_by_row(tf.ones_like(at), own_rows, texts)
-            steps = tf.minimum(
-                tf.strings.length(texts) // _BYTES_TO_READ + 1, counts // _FEWEST_WORDS_TO_READ
-            )
-            steps, limits = tf.maximum(steps, 1), tf.cumsum(counts)
-            at = packing.gather_scalars(at, packing.ranges(limits - counts, limits, steps))
-
             chosen, number = tf.where(doubtful), tf.cumsum(tf.cast(doubtful, tf.int32)) - 1
             own_rows = packing.gather_scalars(number, packing.gather_scalars(rows, at))
-            found = leads(*spellings.distinct(at), own_rows, chosen) - self._needed
+            words, which = spellings.distinct(at)
+            found = leads(words, which, own_rows, chosen) - self._needed
             return tf.tensor_scatter_nd_update(english, chosen, tf.argmax(found, 1, tf.int32))
 
         english = tf.fill(tf.shape(texts), ENGLISH)
@@ -138,11 +138,8 @@ def languages_learnt(
     for texts in batches:
         count += len(texts)
         tokens = style.tokenize(tokenizer.cut(texts, patterns.MAX_CHARACTERS))
-        found.append(
-            withheld(
-                leads(*tf.unique(tokens.values), tf.cast(tokens.rows, tf.int32), texts).numpy()
-            )
-        )
+        words, which = tf.unique(tokens.values)
+        found.append(withheld(leads(words, which, tf.cast(tokens.rows, tf.int32), texts).numpy()))
     left = np.concatenate(found)
     while len(left):
         texts_by_language = np.bincount(np.argmax(left - _leads_needed(learnt), 1))

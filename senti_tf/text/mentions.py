@@ -125,9 +125,7 @@ class _Search:
         differences = words.initials - packing.gather_scalars(
             tf.gather(wanted, self._index), words.rows
         )
-        return tf.equal(
-            differences & tf.where(words.sizes > 1, tf.int16.as_numpy_dtype(-1), 0xFF), 0
-        )
+        return tf.equal(differences & tf.where(words.sizes > 1, tf.constant(-1, tf.int16), 0xFF), 0)
 
     def by_letters(self, starts: tf.Tensor) -> tuple[_Runs, tf.Tensor, tf.Tensor]:
         """Runs that are as long as the name and break only where it may; their keys; the name."""
@@ -221,8 +219,10 @@ class Finder:
             joined, at = runs.where(~is_exact), tf.where(~is_exact)
             pair = tf.gather_nd(spelled, at), tf.gather_nd(name, at)
             joined = joined.where(self.forms.mention(*pair, tf.gather(languages, joined.rows)))
-            apart, run, *pair = search.by_words(starts)
-            agree = self.forms.mention(*pair, tf.gather(languages, tf.gather(apart.rows, run)))
+            apart, run, keys, wanted = search.by_words(starts)
+            agree = self.forms.mention(
+                keys, wanted, tf.gather(languages, tf.gather(apart.rows, run))
+            )
             apart = apart.where(tf.equal(packing.count_by_row(~agree, run, apart.first), 0))
             return exact | search.marks(joined) | search.marks(apart)
 

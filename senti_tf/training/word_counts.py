@@ -64,7 +64,8 @@ def count_words(
             in_pieces = tf.gather(tf.not_equal(languages, language.ENGLISH), tokens.rows)
             keys = tf.where(in_pieces & tokenizer.is_spaced_word(keys), WORD_START + keys, keys)
         pairs, which = tf.unique(keys + " " + tokens.values)
-        words = [_weighted_word(*pair.decode().split(" "), style) for pair in pairs.numpy()]
+        spelled = (pair.decode().split(" ") for pair in pairs.numpy())
+        words = [_weighted_word(key, spelling, style) for key, spelling in spelled]
         ends = np.cumsum(tokens.counts(texts))
         for text, indices in zip(texts.numpy(), np.split(which.numpy(), ends), strict=False):
             if (fingerprint := hash(repeat_key(text.decode()))) not in seen:
