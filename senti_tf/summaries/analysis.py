@@ -10,12 +10,11 @@ from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.shares import Part, Shares, Tallies
 from senti_tf.summaries.split import split_findings
 from senti_tf.summaries.themes.table import theme_table, theme_tally
-from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Themes, kinds
+from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, Themes, kinds
 
 _COMPLAINTS_TOLD, _OTHERS_TOLD, _NEW_THEMES = 3, 2, 5
 _LARGE = 0.02  # the share of all complaints from which a new theme is named
 _LEANS = 0.1  # A saved theme may no longer do so.
-_CLEAR_PRAISE = 0.75  # Any word in a happy file is in mostly positive posts.
 
 
 class Analysis:
@@ -31,8 +30,9 @@ class Analysis:
         changes = find_changes(tallies, themes, self.period) if self.period else []
         found = [*group_findings(tallies(), themes), *split_findings(tallies, themes), *changes]
         self._choose_themes({n for f in found for n in [f.theme, *(c.theme for c in f.themes)]})
-        found += [*self._theme_findings(), *worst_period(tallies, asked_period)]
-        if self.period and not changes:
+        worst = list(worst_period(tallies, asked_period))
+        found += [*self._theme_findings(), *worst]
+        if self.period and not changes and not any(finding.direction for finding in worst):
             remark = "mix" if self.answers.largest_groups else ""
             found.append(Finding("no_change", period=self.period, remark=remark))
 
@@ -87,7 +87,6 @@ class Analysis:
             side, rank = kinds(sides)[theme.kind], ranks[theme.kind]
             ranks[theme.kind] += 1
             is_told = rank < (_COMPLAINTS_TOLD if theme.kind == COMPLAINT else _OTHERS_TOLD)
-            is_told &= theme.kind != PRAISE or part.shares[side] >= _CLEAR_PRAISE
             if (is_told or theme.role == "new") and part.shares[side] >= usual[side] + _LEANS:
                 kind = "new_theme" if theme.role == "new" else "theme"
                 found = Finding.comparing(

@@ -131,5 +131,6 @@ def worst_period(tallies: Tallies, asked_period: str | None) -> Iterator[Finding
     found = Finding.comparing("worst_period", sides, sides.low, tally.part(own), tally.part(rest))
     found = found.of_periods(group, period, [name], list(others)).but(size=0, aside=aside)
     z = contrast(tally.distinct[own], tally.distinct[rest].sum(0, keepdims=True))[sides.low]
-    if found.is_made:
+    gap = tally.shares[own[0], sides.low] - tally.part(rest).shares[sides.low]
+    if found.is_made and gap >= LEAST_DIFFERENCE:
         yield found if p_value(z, len(enough)) < LEVEL else found.but(direction="")

@@ -15,6 +15,7 @@ from senti_tf.summaries.themes.theme import Counts, Themes, kinds
 
 _WITHIN_GROUPS = 2  # the z-score that the whole file's change must keep there
 _MOVED, _APPEARED = 1.25, 10  # times as common
+_LARGE = 0.05  # A theme in over a tenth of this share of the posts was there before.
 
 
 def share_changes(tally: Tally, by_side: bool = False) -> intervals.Estimate:
@@ -84,7 +85,9 @@ def _theme_moves(
         share, usual = (c.rows[at, :, side].sum() / c.rows[0].sum() for c in (after, before))
         more, less = (share, usual) if z > 0 else (usual, share)
         if p_value(abs(z), 2 * themes.tests(theme)) < level and more >= _MOVED * less:
-            up, down = ("appeared", "went") if more >= _APPEARED * less else ("rose", "fell")
+            up, down = (
+                ("appeared", "went") if _APPEARED * less <= min(more, _LARGE) else ("rose", "fell")
+            )
             move = split.but(kind="theme_move", theme=theme.name, direction=up if z > 0 else down)
             move = move.but(label=sides.names[side], interval=None, size=abs(excess[at, side]))
             yield move.but(share=round(share, 6), usual_share=round(usual, 6))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.dates import DateOptions, Readings, read_date, why_unreadable
+from senti_tf.summaries.dates import RELATIVE, DateOptions, Readings, read_date, why_unreadable
 from senti_tf.tables.cells import as_trimmed
 from senti_tf.tables.table import Batch, Table
 
@@ -43,7 +43,7 @@ class TimeColumn:
             self._problem = error
 
     def _code(self, value: str, table: Table, line: int) -> int:
-        if not any(map(str.isdigit, value)):  # such as "" or "N/A"
+        if not any(map(str.isdigit, value)) and not RELATIVE.search(value):  # such as "" or "N/A"
             return 0
         # No time zone is finer than a quarter of an hour, and so the cache answers most rows.
         rounded = _CLOCK.sub(lambda clock: f":{int(clock[1]) // 15 * 15:02}", value, count=1)

@@ -18,10 +18,12 @@ from senti_tf.summaries.themes.searched import MOSTLY, Family, Searched
 _LEAST_LIFT, _LEAST_RARITY, _MOST_RARITY = 0.25, 1.25, 2.5
 _MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this share.
 _FALSE_DISCOVERIES, _MOST_CANDIDATES = 0.1, 300
+# Happy posts seldom give a reason, so praise needs more of them, and a clear majority.
+_LEAST_POSTS, _CLEAR_PRAISE = {"negative": 4, "positive": 8}, 0.7
 _LARGE = 0.02  # as a share of the side's posts
 _VERDICT = 4  # tokens. Among sentences, "Wow, super app" is a verdict that gives no reason.
 _COVERED = 0.3  # what a post counts for once a theme has it
-_REPEATS, _WITHIN = 0.35, 0.85  # shares of a term's posts
+_WITHIN, _REPEATS = 0.85, 0.09  # shares of a term's posts; the second for each unit of rarity
 
 
 class Candidate(NamedTuple):
@@ -42,14 +44,16 @@ def candidates(searched: Searched, side: int, label: str) -> list[Candidate]:
     lift = (hits - expected) / (posts - expected + 1)
     rarity = searched.at_large.rarity(on_side, label)
     is_subject = _is_subject(hits, on_side.sum(), posts - hits, (weights - on_side).sum())
-    may_name = searched.may_name & ~is_subject
+    # A word that is mostly in verdicts is itself one, or the subject by another name: "nice aap".
+    may_name = searched.may_name & ~is_subject & (posts > MOSTLY * searched.posts)
 
     # "Not working" leans further than both its words, and its everyday word leans in any text.
     says_more = lift >= lift[words].max(1) + _LEAST_LIFT
     says_more &= (searched.may_name | searched.at_large.leans(label))[words].all(1)
     says_more &= may_name[words].any(1)
     is_fit = may_name & (~terms.is_phrase | searched.holds.any(1) | says_more)
-    is_fit &= (rarity > _LEAST_RARITY) & (hits >= 3)
+    is_fit &= (rarity > _LEAST_RARITY) & (hits >= _LEAST_POSTS[label])
+    is_fit &= (label == "negative") | (hits >= _CLEAR_PRAISE * posts)
     # Where nearly all posts are on one side, no term could beat their rate.
     chance = expected / posts if on_side.sum() < _MOST_USUAL * weights.sum() else 0.5
     binomial_p = special.betainc(hits, posts - hits + 1, chance)
@@ -91,13 +95,14 @@ def main_ones(searched: Searched, found: list[Candidate], side: int, most: int) 
             worth[best.posts] = _COVERED * searched.weights[best.posts]
 
     # "Fix" adds nothing to "bug" and "crash", but "delete" does to the vaguer "account".
+    # The commoner a word is in any text, the sooner it goes.
     for vague in sorted(taken, key=lambda candidate: candidate.lift):
         is_told = np.zeros(len(worth), bool)
         for other in taken[:most]:
             if other.lift > vague.lift and len(other.posts) > MOSTLY * len(vague.posts):
                 is_told[other.posts] = True
         by_chance = np.average(is_told, weights=searched.terms.lengths * (searched.sides == side))
-        is_repeat = is_told[vague.posts].mean() > by_chance + _REPEATS * (1 - by_chance)
-        if is_repeat and not searched.holds[vague.family[0]].any():
+        repeated = (is_told[vague.posts].mean() - by_chance) / (1 - by_chance + 1e-9)
+        if repeated > _REPEATS * vague.rarity and not searched.holds[vague.family[0]].any():
             taken = [other for other in taken if other is not vague]
     return [candidate.family for candidate in taken[:most]]

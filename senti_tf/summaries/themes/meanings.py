@@ -20,7 +20,7 @@ _COMMON_WORDS = 2000
 _NEUTRAL, _LEANING, _STRONG = 0.3, 0.6, 0.87  # scores of a word by itself
 _DERIVED, _SYNONYMS, _NEAR = 0.3, 0.4, 0.45  # cosines, between vectors this wide:
 _WIDTH = 128
-_MOST_SYNONYMS = 3
+_MOST_SYNONYMS, _ROOT = 3, 5  # terms, and letters
 _word_vectors = functools.lru_cache(1)(WordVectors)  # They take longer to load than a small file.
 
 
@@ -37,7 +37,7 @@ class Meanings:
         vectors = self._vectors(words[leaning], [written[at] for at in leaning])
         for at, vector in zip(leaning, vectors, strict=True):
             names, verdicts, signs = self._verdicts(self._terms.language(words[at]))
-            nearest = _cosines(verdicts[signs * scores[at] > 0], vector).max(initial=0)
+            nearest = (verdicts[signs * scores[at] > 0] @ vector).max(initial=0) * _trust(vector)
             found[at] = nearest >= _NEAR or written[at] in names
         return found
 
@@ -57,15 +57,25 @@ class Meanings:
             return np.maximum.reduceat(np.maximum.reduceat(values, firsts, 0), firsts, 1)
 
         vectors = self._vectors(forms.index.to_numpy(), forms.tolist())
-        cosines = of_closest_forms(_cosines(vectors, vectors))
+        cosines = of_closest_forms(vectors @ vectors.T)
         # The models give all first names one vector, and all places another.
-        likeness = cosines * self._terms.likeness_in_use(terms) * (cosines < 0.99)
+        likeness = cosines * _trust(vectors) * self._terms.likeness_in_use(terms) * (cosines < 0.99)
         is_thing = np.abs(self._scores(forms.iloc[firsts].tolist())) < _NEUTRAL
         are_things = np.outer(is_thing, is_thing)
         are_one = (likeness >= _SYNONYMS) & ~(are_things & self._terms.are_listed_together(terms))
-        roots = [form[: max(4, len(form) - 1)] for form in forms]
-        derives = of_closest_forms(np.strings.startswith(forms.to_numpy(str)[:, None], roots))
-        are_one |= (derives | derives.T) & (cosines >= np.where(are_things, _SYNONYMS, _DERIVED))
+
+        def begin_alike(least: int, ending: int) -> np.ndarray:
+            roots = [form[: max(least, len(form) - ending)] for form in forms]
+            found = of_closest_forms(np.strings.startswith(forms.to_numpy(str)[:, None], roots))
+            return found | found.T
+
+        are_one |= begin_alike(4, 1) & (cosines >= np.where(are_things, _SYNONYMS, _DERIVED))
+        # Outside English many words have no vector, and a long shared beginning has to do.
+        is_long = [
+            len(self._terms.names[term]) >= _ROOT and self._terms.language(term) != "en"
+            for term in terms
+        ]
+        are_one |= begin_alike(_ROOT, 2) & np.outer(is_long, is_long)
         families: dict[int, list[int]] = {}
         for at, term in enumerate(terms.tolist()):
             heads = (h for h in families if are_one[at, h] and len(families[h]) < _MOST_SYNONYMS)
@@ -97,6 +107,6 @@ class Meanings:
         return np.zeros(len(words)) if scores is None else scores
 
 
-def _cosines(vectors: Floats, others: Floats) -> Floats:
-    """Narrow vectors lie near one another by chance, so theirs count for less."""
-    return vectors @ others.T * np.sqrt(min(1, vectors.shape[1] / _WIDTH))
+def _trust(vectors: Floats) -> float:
+    """Narrow vectors lie near one another by chance, so their cosines count for less."""
+    return np.sqrt(min(1, vectors.shape[-1] / _WIDTH))
