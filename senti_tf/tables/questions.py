@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from senti_tf.tables.cells import as_json, as_strings, reopened, text_array
 from senti_tf.tables.results import PREFIX
 from senti_tf.tables.rows import Rows
+from senti_tf.tables.values import count_words
 
 QUESTION = "question"
 
@@ -32,6 +33,10 @@ def find_questions(sample: pa.Table) -> tuple[str | None, list[str]]:
     """In a file whose rows are repeated already: the column that says for what, and its values."""
     for name in reversed(sample.column_names):
         values = set(as_strings(sample[name])) if name.replace(PREFIX, "") == QUESTION else set()
-        if values and values <= {*sample.column_names} - {name}:
-            return name, [column for column in sample.column_names if column in values]
+        columns = [column for column in sample.column_names if column in values - {name}]
+        # A survey's own "question" may happen to name a column of prices or ratings.
+        if len(columns) == len(values) and any(
+            any(map(count_words, as_strings(sample[column]))) for column in columns
+        ):
+            return name, columns
     return None, []

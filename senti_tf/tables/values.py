@@ -12,7 +12,8 @@ _JSON = re.compile(r"""\[\]|\{\}|\[*+(\{["']|(?<=\[)(["']|\d+[],])).*[]}]""")
 # What programs and people put in a cell in place of an answer. Arrow reads this pattern too.
 PLACEHOLDER = (
     r"(?i)^\s*([(<\[]?(n[./]?a\.?|null|nan|none|nil|undefined)[])>.]?|\\n|[-–—_]+|\."
-    r"|[(<\[](blank|empty|missing|deleted|removed)[])>]|#(n/a|(name|ref|value|null)[?!]))\s*$"
+    r"|[(<\[](blank|empty|missing|deleted|removed)[])>]"
+    r"|#(n/a|(name|ref|value|null|num|div/0)[?!]))\s*$"
 )
 _UNSPACED, _THAI_AND_KIN = "\u3040-\u9fff", "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 # In a script without spaces, so many letters make a word of the usual length.

@@ -9,6 +9,7 @@ from unittest import mock
 
 import hypothesis
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.dataset
 import pyarrow.parquet as pq
@@ -263,3 +264,40 @@ def test_an_unsure_encoding_needs_the_flag(saved):
 def test_sqlite_is_named(saved):
     with pytest.raises(UserError, match=r"SQLite.*sqlite3 -header -csv"):
         read(saved("a.db", b"SQLite format 3\0" + bytes(99)))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_header_again_is_skipped_in_any_case_and_stops_in_another_order(tmp_path, suffix):
+    def joined(*later):
+        frame = pd.DataFrame([["1", A], *later], columns=["id", "text"])
+        save = frame.to_csv if suffix == "csv" else frame.to_excel
+        save(path := tmp_path / f"joined.{suffix}", index=False)
+        return path
+
+    texts, _, counts = read(joined(["2", B], ["ID", "Text"], ["3", C]))
+    assert (texts, counts) == ([A, B, C], {AGAIN: 1})
+    with pytest.raises(UserError, match=r":4: the header comes again .* another order"):
+        read(joined(["2", B], ["text", "id"], [C, "3"]))
+
+
+@pytest.mark.parametrize("cue", ["[music] [applause]", "♪ [music] ♪", "- [laughs]\n- (groans)"])
+def test_a_cue_of_sounds_alone_is_a_notice(tmp_path, cue):
+    timing = "00:00:01,000 --> 00:00:02,000"
+    (path := tmp_path / "a.srt").write_text(f"1\n{timing}\n{cue}\n\n2\n{timing}\n{A}\n", "utf-8")
+    texts, _, counts = read(path)
+    assert (texts, counts) == ([A], {NOTICE: 1})
+
+
+def test_a_question_that_names_a_column_of_numbers_is_the_files_own():
+    table = pa.table({"question": ["price"] * 2, "price": ["5", "7"], "text": [A, B]})
+    assert read(table)[0] == [A, B]
+
+
+def test_a_spreadsheets_error_is_no_answer():
+    texts, _, counts = read(pa.table({"text": [A, "#DIV/0!", "#NUM!", "#love!"]}))
+    assert (texts, counts) == ([A, "#love!"], {NO_ANSWER: 2})
+
+
+def test_a_lone_answer_like_its_columns_name_is_kept(tmp_path):
+    (path := tmp_path / "a.csv").write_text(f"Satisfied\n{A}\nsatisfied\n")
+    assert read(path, header=True)[0] == [A, "satisfied"]

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from senti_tf.tables import formulas
-from senti_tf.tables.cells import as_text
+from senti_tf.tables.cells import as_text, text_array
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.readers import semeval
 from senti_tf.tables.readers.decoding import MAX_ROW_CHARACTERS, TextFile
@@ -41,7 +41,7 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
     def read() -> Iterator[Rows]:
         count = 0
         for rows in _read_table(file, layout, schema):
-            if repeats := _repeated_headers(rows.cells, layout.header):
+            if repeats := _repeated_headers(file.name, rows, layout.header):
                 rows, count = rows.take(np.delete(range(len(rows)), repeats)), count + len(repeats)
             if len(rows):
                 columns = [unescaped(as_text(column)) for column in rows.cells.columns]
@@ -63,13 +63,15 @@ def open_delimited(file: TextFile, options: ReadOptions) -> Sheet:
     )
 
 
-def _repeated_headers(cells: pa.Table, header: Header) -> list[int]:
-    # Only the rows that open as a header row does need a closer look.
-    forms = ("{}", "\ufeff{}", '\ufeff"{}"')
-    openings = [form.format(row[0]) for row in header.rows for form in forms]
-    alike = np.flatnonzero(pc.is_in(as_text(cells[0]), pa.array(openings, pa.string())))
-    rows = zip(alike.tolist(), cells.take(alike).to_pylist(), strict=True)
-    return [index for index, row in rows if header.is_repeated(list(row.values()))]
+def _repeated_headers(file: str, rows: Rows, header: Header) -> list[int]:
+    def starts(cells: pa.Array) -> pa.Array:
+        return pc.utf8_lower(pc.utf8_slice_codeunits(pc.utf8_trim(cells, '\ufeff" '), 0, 16))
+
+    # Only the rows that open with one of the header's cells need a closer look.
+    own = text_array([cell for row in header.rows for cell in (row[0], *filter(None, row))])
+    alike = np.flatnonzero(pc.is_in(starts(as_text(rows.cells[0])), starts(own))).tolist()
+    found = zip(alike, rows.cells.take(pa.array(alike, pa.int64())).to_pylist(), strict=True)
+    return [i for i, row in found if header.is_repeated([*row.values()], f"{file}:{rows.lines[i]}")]
 
 
 def _breaks_above(file: TextFile, layout: Layout) -> int:

@@ -34,12 +34,23 @@ class Header:
         titles, further = self.stop - len(self.rows), len(self.rows[1:])
         return Counter({"above the header": titles, "a further header row": further})
 
-    def is_repeated(self, row: Sequence[object]) -> bool:
+    def is_repeated(self, row: Sequence[object], place: str) -> bool:
         """As where files were joined, each with its header and perhaps a byte-order mark."""
-        return any(
-            all(str(a or "").strip('\ufeff" ') == b.strip('" ') for a, b in cells)
-            for cells in (itertools.zip_longest(row, own, fillvalue="") for own in self.rows)
-        )
+        cells, known = _bare(row), list(map(_bare, self.rows))
+        if cells not in known and known and sorted(cells) == sorted(known[0]):
+            raise UserError(
+                f"{place}: the header comes again with its columns in another order, so the rows "
+                "below it would be misread. Save them as a file of their own."
+            )
+        return cells in known
+
+
+def _bare(row: Sequence[object]) -> list[str]:
+    cells = [str("" if cell is None else cell).strip('\ufeff" ') for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    # In a lone column named "Satisfied", "satisfied" is an answer.
+    return [cell.lower() for cell in cells] if cells[1:] else cells
 
 
 def find_header(file: str, rows: Sample, options: ReadOptions) -> Header:

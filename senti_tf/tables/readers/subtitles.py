@@ -15,7 +15,7 @@ _AFTER_TEXT = re.compile(r"(?s)\n\n(NOTE|STYLE)\b.*?(?=\n\n|\Z)|\n\n[^\n]+\Z|\n\
 _TAG = re.compile(r"</?[\w.:]+(?: [^<>]*)?>|\{\\[^{}]*\}")
 _VOICE = re.compile(r"<v[. ][^<>]*?(?<= )([^<>]*)>")
 _NAME = re.compile(r"([^\W\d][^:\n]{0,79}|\+?\d[\d ()*-]+):\s")
-_SOUND = re.compile(r"\[[^][]*\]|\([^()]*\)|[♪♫\s]+")
+_SOUND = re.compile(r"(?:\[[^][]*\]|\([^()]*\)|[-♪♫\s])+")
 
 
 def open_subtitles(file: TextFile) -> Sheet:

@@ -34,10 +34,12 @@ def open_workbook(source: Source, options: ReadOptions) -> Sheet:
     lines = list(rows)[header.stop :]
     if width == 1 and header.names and lines:  # As in a CSV file, a gap is then an empty text.
         lines = list(range(list(rows)[header.stop - 1] + 1, lines[-1] + 1))
-    records = {n: dict(zip(names, rows.get(n, []), strict=False)) for n in lines}
-    for line in filter(lambda line: header.is_repeated(rows.get(line, [])), lines):
-        skipped[header.REPEATED] += 1
-        del records[line]
+    records = {
+        line: dict(zip(names, rows.get(line, []), strict=False))
+        for line in lines
+        if not header.is_repeated(rows.get(line, []), f"{source.name}:{line}")
+    }
+    skipped[header.REPEATED] = len(lines) - len(records)
     shape, lines = Shape().add([dict.fromkeys(names), *records.values()]), list(records)
 
     def read() -> Iterator[Rows]:
