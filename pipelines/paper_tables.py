@@ -14,7 +14,7 @@ from absl import flags as absl_flags
 
 from senti_tf.cli.main import run_command
 from senti_tf.cli.train import config_changes, define_config_flags
-from senti_tf.datasets.semeval_files import file_names
+from senti_tf.data.semeval_files import file_names
 from senti_tf.errors import UserError
 from senti_tf.stages.request import Request, choose_config
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from senti_tf.atomic import atomic_output
-from senti_tf.datasets import semeval_files
+from senti_tf.data import semeval_files
 from senti_tf.datasets.labelled import Example, open_labelled
 from senti_tf.tables.table import open_table
 from senti_tf.text.sameness import repeat_key

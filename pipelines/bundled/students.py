@@ -16,7 +16,7 @@ from pipelines.corpora import CLASSES
 from pipelines.languages import corpora as languages
 from pipelines.teaching import priors, rows
 from pipelines.teaching.made_up import SURE, RowMaker
-from senti_tf.datasets import semeval_files
+from senti_tf.data import semeval_files
 from senti_tf.datasets.labelled import Example, SoftExample
 from senti_tf.inference.manifest import find_model
 from senti_tf.models.registry import NETWORKS

@@ -9,7 +9,7 @@ from pipelines import corpora
 from pipelines.behaviour.cases import Case, Probe, load_kinds
 from pipelines.protocol import split_2017
 from pipelines.teaching.rows import Question, read
-from senti_tf.datasets import semeval_files
+from senti_tf.data import semeval_files
 from senti_tf.datasets.labelled import Example, open_labelled
 
 SPLITS = ("test", "dev")

@@ -1,1 +1,1 @@
-"""Holds the import path that the manual gives for the TFDS builders."""
+"""The SemEval releases: their files, and their TFDS builders."""

@@ -11,7 +11,7 @@ import requests
 import tensorflow as tf
 import tensorflow_datasets as tfds
 
-from senti_tf.datasets import tfds_semeval
+from senti_tf.data import tfds_semeval
 from senti_tf.errors import UserError
 from senti_tf.tables.rows import BATCH_ROWS
 

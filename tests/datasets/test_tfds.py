@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 import tensorflow_datasets as tfds
 
-from senti_tf.datasets import semeval_files
+from senti_tf.data import semeval_files
+from senti_tf.data.tfds_semeval import FOLDER_VARIABLE, SemevalC
 from senti_tf.datasets.labelled import open_labelled
-from senti_tf.datasets.tfds_semeval import FOLDER_VARIABLE, SemevalC
 from senti_tf.datasets.tfds_source import read_tfds
 from senti_tf.errors import UserError
 

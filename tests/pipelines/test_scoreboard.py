@@ -14,7 +14,7 @@ from pipelines.scoreboard import __main__ as program
 from pipelines.scoreboard import figures, sets
 from pipelines.scoreboard.answers import Answer
 from senti_tf.cli.main import run_command
-from senti_tf.datasets import semeval_files
+from senti_tf.data import semeval_files
 from senti_tf.datasets.labelled import Example
 
 WORDS = {"negative": "bad", "neutral": "grey", "positive": "good"}
