@@ -12,7 +12,7 @@ from senti_tf.summaries.answers.model_error import Margin
 from senti_tf.summaries.statistics.correction import corrected_shares
 from senti_tf.summaries.statistics.g_test import Floats
 from senti_tf.summaries.statistics.intervals import SHARPENING, Estimate, angle, likely_angle
-from senti_tf.summaries.statistics.recalibration import Recalibration
+from senti_tf.summaries.statistics.recalibration import recalibration
 
 
 class Outcome(NamedTuple):
@@ -61,7 +61,7 @@ def without_labels(corpus: Corpus, group: Indices, margin: float) -> Outcome:
 
 def corrected(corpus: Corpus, groupings: Sequence[Indices], drawn: Indices) -> Iterator[Estimate]:
     """As `summarize --labelled` would give, had the rows `drawn` been labelled."""
-    probabilities = Recalibration.fit(corpus.probabilities[drawn], corpus.gold[drawn])(
+    probabilities = recalibration(corpus.probabilities[drawn], corpus.gold[drawn])(
         corpus.probabilities
     )
     residuals = np.eye(probabilities.shape[1])[corpus.gold[drawn]] - probabilities[drawn]

@@ -19,7 +19,6 @@ from senti_tf.cli.main import run_command
 from senti_tf.inference.predictor import Predictor
 from senti_tf.inference.tokens import Tokens
 from senti_tf.summaries.answers.copies import copy_weights
-from senti_tf.summaries.answers.origin import Models, Origin
 from senti_tf.summaries.answers.scoring import Scoring
 from senti_tf.summaries.answers.table import Answers
 from senti_tf.summaries.changes import find_changes
@@ -83,9 +82,9 @@ def alarm_rate(posts: pd.DataFrame, model: Predictor, shuffles: int) -> float:
     """Takes the steps of `summarize --themes --by=group`; those that ignore dates, only once."""
     files = open_files(posts, ReadOptions(text_column="text"))
     columns = Columns(files, DateOptions(), lambda texts: [])
-    rows = read_rows(columns, columns.grouping(["group"]), [], None, wants_times=False)
-    origin = Origin(files.tables[0], Models(model, False), [], overall=True)
-    undated = Scoring(files, [origin], model.classes).answers(rows, by_topic=False)
+    scoring = Scoring(files, model, overall=True)
+    rows = read_rows(columns, columns.grouping(["group"]), [], None, False, scoring.columns)
+    undated = scoring.answers(rows, by_topic=False)
     random, threads = np.random.default_rng(0), pd.factorize(posts.get("thread", posts.index))[0]
 
     def shuffled(weights: np.ndarray | None) -> Answers:

@@ -68,7 +68,6 @@ class Recount:
         elif claim.theme:
             own = self.mentions(claim.theme)
         usual &= ~own
-        assert claim.share is not None and claim.usual_share is not None
         yield (has_label[own].mean() - has_label[usual].mean()) * (
             claim.share - claim.usual_share
         ) > 0

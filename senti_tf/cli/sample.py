@@ -47,19 +47,14 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     if output.path and output.path.is_file():
         raise UserError(f"{output.path} exists, and may hold labels. Name a new file.")
 
+    from senti_tf.summaries.answers.scoring import Scoring
     from senti_tf.summaries.labelling.sample import draw
     from senti_tf.summaries.labelling.sheet import write_sheet
-    from senti_tf.summaries.rows.files import FileNames
+    from senti_tf.summaries.rows.files import FileNames, open_files
 
-    drawn, classes = draw(
-        FileNames(files),
-        flags.rows,
-        flags.seed,
-        flags.topic,
-        flags.model,
-        flags.any_language,
-        read_options(flags),
-    )
+    opened = open_files(FileNames(files), read_options(flags))
+    scoring = Scoring(opened, flags.model, flags.any_language, flags.topic)
+    drawn, classes = draw(scoring, flags.rows, flags.seed), scoring.classes
     if output.format == "xlsx":
         with output.open() as file:
             write_sheet(drawn, classes, file)

@@ -16,6 +16,7 @@ whose labels you name with --label_column.
 
 import dataclasses
 import logging
+from typing import Any
 
 from absl import flags as absl_flags
 
@@ -27,70 +28,39 @@ from senti_tf.errors import UserError
 
 logger = logging.getLogger(__name__)
 
+# The flags that `summarize` takes as they are.
+_REPEATED = {
+    "by": "A column, or a period of the file's dates: hour, day, week, month, quarter or year. "
+    "COLUMN:PERIOD names the column of dates. Also file and language. Repeat it for several.",
+    "where": 'Count only the rows with COLUMN=VALUE; also != < <= > >=. Repeat it for "and".',
+}
+_SINGLE = {
+    "split": "Compare before and after a date, as in 2024-03-01, or a column's value, as in "
+    "version:9.0.12. The value itself is after.",
+    "save_themes": "Write the themes to this text file.",
+    "themes_from": "Count the themes of this text file.",
+    "labelled": "What `senti-tf sample` drew, with labels filled in. It corrects the shares. "
+    "--label_column and --labels are then about this file.",
+    "timezone": "Move times that have an offset to this zone, such as Europe/Berlin.",
+    "model": '"default", "fast" or the folder of a model. If left out, the results that the file '
+    'already holds, or else "default".',
+}
+_PASSED_ON = [*_REPEATED, *_SINGLE, "themes", "date_order", "any_language", "report"]
+_TOPIC = "The sentiment toward this topic, over the rows that mention it. Repeat it for more."
+_THEMES = (
+    "Find what people complain about and praise: a row per theme. --nothemes leaves them out of a "
+    "report or a split."
+)
+_DATE_ORDER = "How to read 03/04/2024, if no other date in the column shows it."
+
 
 def define_flags(flags: absl_flags.FlagValues) -> None:
-    absl_flags.DEFINE_multi_string(
-        "by",
-        [],
-        "A column, or a period of the file's dates: hour, day, week, month, quarter or year. "
-        "COLUMN:PERIOD names the column of dates. Also file and language. Repeat it for several.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_multi_string(
-        "where",
-        [],
-        'Count only the rows with COLUMN=VALUE; also != < <= > >=. Repeat it for "and".',
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_string(
-        "split",
-        None,
-        "Compare before and after a date, as in 2024-03-01, or a column's value, as in "
-        "version:9.0.12. The value itself is after.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_multi_string(
-        "topic",
-        [],
-        "The sentiment toward this topic, over the rows that mention it. Repeat it for more.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_bool(
-        "themes",
-        None,
-        "Find what people complain about and praise: a row per theme. --nothemes leaves them out "
-        "of a report or a split.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_string("save_themes", None, "Write the themes to this text file.", flags)
-    absl_flags.DEFINE_string("themes_from", None, "Count the themes of this text file.", flags)
-    absl_flags.DEFINE_string(
-        "labelled",
-        None,
-        "What `senti-tf sample` drew, with labels filled in. It corrects the shares. "
-        "--label_column and --labels are then about this file.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_enum(
-        "date_order",
-        None,
-        ["dmy", "mdy"],
-        "How to read 03/04/2024, if no other date in the column shows it.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_string(
-        "timezone",
-        None,
-        "Move times that have an offset to this zone, such as Europe/Berlin.",
-        flag_values=flags,
-    )
-    absl_flags.DEFINE_string(
-        "model",
-        None,
-        '"default", "fast" or the folder of a model. If left out, the results that the file '
-        'already holds, or else "default".',
-        flag_values=flags,
-    )
+    for name, meaning in (_REPEATED | {"topic": _TOPIC}).items():
+        absl_flags.DEFINE_multi_string(name, [], meaning, flags)
+    absl_flags.DEFINE_bool("themes", None, _THEMES, flags)
+    for name, meaning in _SINGLE.items():
+        absl_flags.DEFINE_string(name, None, meaning, flags)
+    absl_flags.DEFINE_enum("date_order", None, ["dmy", "mdy"], _DATE_ORDER, flags)
     define_language_flag(flags)
     define_result_flags(flags)
     absl_flags.DEFINE_string("output", None, "A file for the figures; else stdout.", flags)
@@ -117,25 +87,14 @@ def run(flags: absl_flags.FlagValues, arguments: list[str]) -> None:
     files = FileNames(sources(matching_files(arguments), flags.report, flags.save_themes))
     for source in filter(None, [*files, flags.labelled, flags.themes_from]):
         output.refuse_to_replace(source)
+    options: dict[str, Any] = {name: flags[name].value for name in _PASSED_ON}
     result = summarize(
-        files,
-        flags.model,
-        by=flags.by,
-        where=flags.where,
-        split=flags.split,
-        topics=flags.topic,
-        themes=flags.themes,
-        save_themes=flags.save_themes,
-        themes_from=flags.themes_from,
-        labelled=flags.labelled,
-        any_language=flags.any_language,
-        date_order=flags.date_order,
-        timezone=flags.timezone,
-        report=flags.report,
-        **dataclasses.asdict(read_options(flags)),
+        files, topics=flags.topic, **options, **dataclasses.asdict(read_options(flags))
     )
-    for note in [*result.notes, *result.findings]:
-        logger.info("%s", one_line(note))
+    # Skipped records were logged when they were read.
+    notes = [note for note in result.notes if not note.startswith("Skipped ")]
+    for sentence in [*notes, *result.findings]:
+        logger.info("%s", one_line(sentence))
     if flags.json:
         print_json(result.to_dict())
     elif output.format == "table":

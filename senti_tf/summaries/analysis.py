@@ -35,13 +35,7 @@ class Analysis:
         if self.period and not changes and not any(finding.direction for finding in worst):
             remark = "mix" if self.answers.largest_groups else ""
             found.append(Finding("no_change", period=self.period, remark=remark))
-
-        def place(finding: Finding) -> tuple[bool, bool, float]:
-            """The answer to what was asked comes first, and a mere burst after the rest."""
-            is_asked = finding.kind == "split" and len(finding.group) == 1
-            return not is_asked, finding.kind == "burst", -finding.weight
-
-        self.findings = [self._overall(), *sorted(found, key=place)]
+        self.findings = [self._overall(), *sorted(found, key=_place)]
         self.changes = [change for change in changes if change.is_made]
 
     def theme_table(self, chosen: list[int], by_group: bool = False) -> Shares:
@@ -54,25 +48,25 @@ class Analysis:
         themes, sides = self.themes.all, kinds(self.answers.sides) | {OTHER: 0}
         totals, *counts = self.themes.counts(self.answers, 0 * self.answers.side).rows[:, 0, 0]
         is_saved = any(theme.role == "saved" for theme in themes)
+        shown = {"listed", "saved"}
+        named = set() if is_saved else named
         for kind, side in sides.items():
             own = [n for n, theme in enumerate(themes) if theme.kind == kind]
             own.sort(key=lambda n: -counts[n][side])
-            for n in own:
-                if themes[n].role in ("listed", "saved") or (
-                    themes[n].name in named and not is_saved
-                ):
-                    self.shown_themes.append(n)
             large = [n for n in own if counts[n][side] >= _LARGE * totals[side]]
+            self.shown_themes += [
+                n for n in own if themes[n].role in shown or themes[n].name in named
+            ]
             self.new_themes += [n for n in large if themes[n].role == "new"][:_NEW_THEMES]
 
     def _overall(self) -> Finding:
         whole, sides, classes = self.tallies(groups=False), self.answers.sides, self.answers.classes
-        side = sides.low or 0
-        found = Finding("overall", sides.names[side], rows=int(whole.rows[0]))
-        if found.label in classes:
-            _, low, high = (end[0, classes.index(found.label)].item() for end in whole.estimate)
-            found = found.but(interval=(round(low, 6), round(high, 6)))
-        return found.but(share=round(whole.shares[0, side].item(), 6))
+        label, share = sides.names[sides.main], whole.shares[0, sides.main]
+        found = Finding("overall", label, rows=int(whole.rows[0]), share=share)
+        if label not in classes:
+            return found
+        _, low, high = (end[0, classes.index(label)].item() for end in whole.estimate)
+        return found.but(interval=(low, high))
 
     def _theme_findings(self) -> Iterator[Finding]:
         whole, sides = self.tallies(groups=False).part([0]), self.answers.sides
@@ -89,11 +83,15 @@ class Analysis:
             is_told = rank < (_COMPLAINTS_TOLD if theme.kind == COMPLAINT else _OTHERS_TOLD)
             if (is_told or theme.role == "new") and part.shares[side] >= usual[side] + _LEANS:
                 kind = "new_theme" if theme.role == "new" else "theme"
-                found = Finding.comparing(
-                    kind, sides, side, part._replace(left_out=0), Part(rest, 0, usual)
+                own, others = part._replace(left_out=0), Part(rest, 0, usual)
+                yield Finding.comparing(kind, sides, side, own, others).but(
+                    theme=theme.name,
+                    size=part.rows * part.shares[side] * (1 - whole.shares[side]),  # as they rank
+                    remark="" if rank or self.new_themes else "extreme",
                 )
-                size = part.rows * part.shares[side] * (1 - whole.shares[side])  # as they rank
-                found = found.but(size=float(size))
-                yield found.but(
-                    theme=theme.name, remark="" if rank or self.new_themes else "extreme"
-                )
+
+
+def _place(finding: Finding) -> tuple[bool, bool, float]:
+    """The answer to what was asked comes first, and a mere burst after the rest."""
+    is_asked = finding.kind == "split" and len(finding.group) == 1
+    return not is_asked, finding.kind == "burst", -finding.weight

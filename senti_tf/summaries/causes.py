@@ -4,10 +4,9 @@ import numpy as np
 
 from senti_tf.summaries.answers.table import Sides
 from senti_tf.summaries.findings import Cause, Finding
-from senti_tf.summaries.statistics.g_test import Floats, p_value, stratified_g_test
+from senti_tf.summaries.statistics.g_test import LEVEL, Floats, p_value, stratified_g_test
 from senti_tf.summaries.themes.theme import Counts, Themes
 
-_LEVEL = 0.05
 _REAL_PART, _LEAST_ROWS = 0.1, 5
 
 
@@ -23,7 +22,7 @@ def with_causes(
     expected = expected_rows(own.rows, usual.rows)[:, side]
     excess = hits - expected
     z = rise_in(own.distinct.sum(2), usual.distinct.sum(2), own.distinct[0], usual.distinct[0])
-    is_cause = p_value(z, np.array([1, *map(themes.tests, themes.all)])) < _LEVEL
+    is_cause = p_value(z, np.array([1, *map(themes.tests, themes.all)])) < LEVEL
     is_cause &= hits > mentions * max(0.5, hits[0] / mentions[0])
     is_cause &= (excess >= _REAL_PART * excess[0]) & (excess[0] > 0) & (hits >= _LEAST_ROWS)
     # A theme that merely rose with all the complaints explains nothing.
@@ -36,7 +35,7 @@ def with_causes(
 def cause(themes: Themes, theme: int, sides: Sides, side: int, own: Counts, usual: Counts) -> Cause:
     counts, named = own.rows[1 + theme].sum(0), themes.all[theme]
     expected = round(float(expected_rows(own.rows, usual.rows)[1 + theme].sum()), 1)
-    share = round(float(counts[side] / counts.sum()), 6)
+    share = counts[side] / counts.sum()
     return Cause(named.topic, int(counts.sum()), expected, named.name, share, sides.names[side])
 
 

@@ -17,7 +17,7 @@ from senti_tf.summaries.themes.theme import Counts, Themes, kinds
 
 # For shifts in sentiment, for bursts of the largest themes, and again for bursts of any other word.
 # So a file in which nothing changes raises an alarm less than 5 times in 100.
-LEVEL = 0.015
+_LEVEL = 0.015
 _SURE = 0.7  # A question about a refund leans negative, but seldom as far as a complaint does.
 _BURST, _BURSTS_A_THEME = 2, 3  # times the usual rate; and how many are sought
 _MOSTLY = 0.75  # of a change in the whole file, from which it is put down to one group
@@ -27,13 +27,13 @@ def find_changes(tallies: Tallies, themes: Themes, period: str) -> list[Finding]
     """Shifts before bursts, and the largest first."""
     answers, periods = tallies.answers, tallies.answers.periods(period)
     parts = np.where(periods == "", -1, periods.codes)
-    counts, low = themes.counts(answers, parts, answers.stratum), answers.sides.low or 0
+    counts, low = themes.counts(answers, parts, answers.stratum), answers.sides.main
     columns = [f"p_{answers.classes[i]}" for i in np.flatnonzero(answers.sides.of_class == low)]
     is_sure = sum(answers[column] for column in columns) >= _SURE
     sure = themes.sums(answers, parts, answers.stratum, answers["weight"] * is_sure)[..., low]
 
     found: list[Finding] = []
-    for group, strata, level in answers.scopes(LEVEL):
+    for group, strata, level in answers.scopes(_LEVEL):
         present = np.flatnonzero(counts.rows[0, strata].sum((0, 2)))
         own = Counts(*(values[:, strata][:, :, present] for values in counts))
         series = _Series(tallies, themes, period, group, list(periods.categories[present]), own)
@@ -69,13 +69,11 @@ class _Series:
                 "spell" if turn.after else "lasting", side, turn.during, turn.before
             )
             if turn.after:
-                later = round(float(self._part(turn.after).shares[side]), 6)
+                later = self._part(turn.after).shares[side]
                 change = change.but(later_periods=self._named(turn.after), later_share=later)
             else:  # The steps on the way are part of it.
                 since = self._part(list(range(turn.before[-1] + 1, turn.during[-1] + 1)))
-                change = change.but(
-                    size=float(since.rows * abs(since.shares[side] - change.usual_share))
-                )
+                change = change.but(size=since.rows * abs(since.shares[side] - change.usual_share))
             if any(own[-1] - own[0] >= len(own) for own in filter(None, turn[:3])):
                 change = change.but(aside="short spells")
             own, usual = self._sum(turn.during), self._sum(turn.before)
@@ -84,7 +82,7 @@ class _Series:
     def bursts(self, level: float, sure: Floats) -> Iterator[Finding]:
         """Of a theme's mentions, or of its clear complaints."""
         found: dict[range, dict[int, Finding]] = {}
-        low = self._sides.low or 0
+        low = self._sides.main
         for number, theme in enumerate(self._themes.all):
             series = self._counts.distinct[1 + number].sum(2), sure[1 + number]
             spans = self._spans(series, level / len(series) / self._themes.tests(theme))
@@ -111,10 +109,8 @@ class _Series:
                 if not (span := oddest_span(counts, level, 0, risen=0)) or not is_open[span].all():
                     break
                 own = counts[None, :, span].sum(2)
-                if (
-                    own[0, :, 0].sum()
-                    < _BURST * expected_rows(own, counts[None].sum(2) - own)[0, 0]
-                ):
+                usual = expected_rows(own, counts[None].sum(2) - own)[0, 0]
+                if own[0, :, 0].sum() < _BURST * usual:
                     break
                 is_open[span] = False
                 # Most of the rows are no burst, unless the theme rose and stayed.
@@ -147,21 +143,17 @@ def _told_once(changes: list[Finding]) -> list[Finding]:
         is_of_one &= sum(part.size for part in alike) >= _MOSTLY * whole.size
         dropped.update(map(id, [whole] if is_of_one else alike))
     kept = [change for change in changes if id(change) not in dropped]
+    shifts = [change for change in kept if change.has_shifted]
     # A burst that a shift already names as its cause is no news.
-    return [
-        change
-        for change in kept
-        if change.has_shifted
-        or not any(shift.has_shifted and _has_as_cause(shift, change) for shift in kept)
-    ]
+    return [c for c in kept if c.has_shifted or not any(_has_as_cause(s, c) for s in shifts)]
 
 
 def _are_alike(change: Finding, other: Finding) -> bool:
     if change.kind != other.kind or {*change.periods}.isdisjoint(other.periods):
         return False
-    return (
-        change.direction == other.direction if change.has_shifted else _has_as_cause(change, other)
-    )
+    if change.has_shifted:
+        return change.direction == other.direction
+    return _has_as_cause(change, other)
 
 
 def _has_as_cause(change: Finding, burst: Finding) -> bool:

@@ -1,19 +1,18 @@
 """Which groups differ from their like. The model errs much alike in each, which cancels."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from senti_tf.summaries.answers.table import FEW_ROWS, Indices
+from senti_tf.summaries.answers.table import FEW_ROWS
 from senti_tf.summaries.causes import with_causes
 from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.shares import Figures, Tallies, Tally
-from senti_tf.summaries.statistics.g_test import Floats, contrast, p_value
+from senti_tf.summaries.statistics.g_test import LEVEL, Floats, Indices, contrast, p_value
 from senti_tf.summaries.statistics.losses import Losses
 from senti_tf.summaries.themes.theme import Themes
 
-LEVEL = 0.05
 # Between two shares. In a large file, what is left of the model's error would pass any test alone.
 LEAST_DIFFERENCE = 0.02
 _MOST_FINDINGS = 3  # of each direction
@@ -29,14 +28,14 @@ class Differences(NamedTuple):
     is_made: np.ndarray
 
     @classmethod
-    def of(cls, tally: Tally) -> "Differences":
+    def of(cls, tally: Tally) -> Self:
         sides, others = tally.answers.sides, tally.rest(tally.rows)
         z = contrast(tally.distinct[None], tally.rest(tally.distinct)[None], LEAST_DIFFERENCE)
         usual = tally.rest(tally.shares * tally.rows[:, None]) / np.maximum(others, 1)[:, None]
         # The shares that are shown hold the copies, and labels may have corrected them.
         z[np.sign(z) * (tally.shares - usual) < LEAST_DIFFERENCE] = 0
         p = p_value(np.abs(z).max(1, initial=0), 2 * z.shape[1] * max(1, np.count_nonzero(others)))
-        side = np.where(p < LEVEL, sides.clearest(z), sides.low or 0)
+        side = np.where(p < LEVEL, sides.clearest(z), sides.main)
         at = np.arange(len(z)), side
         losses = Losses.of(tally.rows, tally.left_out, others, tally.rest(tally.left_out))
         is_made = ~losses.could_reverse(tally.shares[at], usual[at])
@@ -81,11 +80,8 @@ def group_findings(tally: Tally, themes: Themes) -> Iterator[Finding]:
             continue
         # It does worst only if it is last by net, and also by the share that the sentence gives.
         shares = tally.shares[contenders, side] * (1 if found.is_more[group] else -1)
-        if (
-            group
-            == contenders[0 if finding.direction == "worse" else -1]
-            == contenders[shares.argmax()]
-        ):
+        by_net = contenders[0 if finding.direction == "worse" else -1]
+        if group == by_net == contenders[shares.argmax()]:
             aside = f"groups of under {FEW_ROWS} posts" if len(contenders) < len(order) else ""
             finding = finding.but(remark="extreme", aside=aside)
         counts = themes.counts(tally.answers, np.r_[parts, -1][tally.of_row])
@@ -99,20 +95,16 @@ def _worth_telling(tally: Tally, found: Differences, order: Indices) -> list[int
     directions = np.array([*map(tally.answers.sides.direction, found.side, found.is_more)])
     is_worse = found.differs & (directions == "worse")
     is_pair = np.bincount(tally.parent)[tally.parent] == 2  # Then one finding says it all.
-    is_other = (
-        found.differs & ~is_worse & ~(is_pair & np.isin(tally.parent, tally.parent[is_worse]))
-    )
-    choices = [
-        (order, is_worse),
-        (order[(directions == "better")[order] & is_other[order]][-1:], is_other),
-        (order, is_other & (directions != "better") & (tally.rows >= FEW_ROWS)),
-        (
-            np.argsort(-tally.left_out),
-            found.losses.are_unequal & (found.losses.own > found.losses.others),
-        ),
-    ]
-    chosen = (groups[is_fit[groups]][:_MOST_FINDINGS] for groups, is_fit in choices)
-    return list(dict.fromkeys(np.concatenate(list(chosen)).tolist()))
+    is_told = is_worse | (is_pair & np.isin(tally.parent, tally.parent[is_worse]))
+    is_better = found.differs & ~is_told & (directions == "better")
+    is_other = found.differs & ~is_told & ~is_better & (tally.rows >= FEW_ROWS)
+    has_lost = found.losses.are_unequal & (found.losses.own > found.losses.others)
+
+    def first(groups: Indices, is_fit: np.ndarray, most: int = _MOST_FINDINGS) -> list[int]:
+        return groups[is_fit[groups]][:most].tolist()
+
+    chosen = first(order, is_worse) + first(order[::-1], is_better, 1) + first(order, is_other)
+    return list(dict.fromkeys(chosen + first(np.argsort(-tally.left_out), has_lost)))
 
 
 def worst_period(tallies: Tallies, asked_period: str | None) -> Iterator[Finding]:

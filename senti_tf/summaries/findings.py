@@ -1,15 +1,14 @@
 """A finding is data: what it claims of which rows. `wording` puts it into a sentence."""
 
-from __future__ import annotations
-
 import dataclasses
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from senti_tf.summaries.answers.table import Sides
 from senti_tf.summaries.shares import Part
 from senti_tf.summaries.statistics.losses import Losses
 
 CHANGES = ("lasting", "spell", "burst")
+SPLITS = ("split", "theme_move")
 
 
 class Cause(NamedTuple):
@@ -47,11 +46,11 @@ class Finding:
     periods: list[str] = dataclasses.field(default_factory=list)
     theme: str = ""
     rows: int = 0
-    share: float | None = None
+    share: float = 0
     usual_group: dict[str, str] = dataclasses.field(default_factory=dict)
     usual_periods: list[str] = dataclasses.field(default_factory=list)
     usual_rows: int = 0
-    usual_share: float | None = None
+    usual_share: float = 0
     later_periods: list[str] = dataclasses.field(default_factory=list)  # after a spell
     later_share: float | None = None
     interval: tuple[float, float] | None = None  # of the share or, for a split, of its change
@@ -65,7 +64,7 @@ class Finding:
     size: float = 0  # the rows by which it departs from the usual
 
     @classmethod
-    def comparing(cls, kind: str, sides: Sides, side: int, part: Part, usual: Part) -> Finding:
+    def comparing(cls, kind: str, sides: Sides, side: int, part: Part, usual: Part) -> Self:
         share, usual_share = part.shares[side], usual.shares[side]
         losses = Losses.of(part.rows, part.left_out, usual.rows, usual.left_out)
         found = cls(
@@ -73,22 +72,22 @@ class Finding:
             sides.names[side],
             sides.direction(side, share > usual_share),
             rows=part.rows,
-            share=round(float(share), 6),
+            share=share,
             usual_rows=usual.rows,
-            usual_share=round(float(usual_share), 6),
+            usual_share=usual_share,
             left_out=(float(losses.own), float(losses.others)) if losses.are_unequal else None,
-            size=float(part.rows * abs(share - usual_share)),
+            size=part.rows * abs(share - usual_share),
         )
         is_made = not losses.could_reverse(share, usual_share)
         return found if is_made else found.but(direction="", is_made=False)
 
     def of_periods(
         self, group: dict[str, str], period: str, periods: list[str], usual: list[str]
-    ) -> Finding:
+    ) -> Self:
         where = {"group": group, "usual_group": group, "period": period}
         return self.but(periods=periods, usual_periods=usual, **where)
 
-    def but(self, **changes: Any) -> Finding:
+    def but(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)
 
     @property
@@ -102,6 +101,16 @@ class Finding:
         return self.size / 2 ** (is_good + (self.kind in ("theme", "burst")))
 
     def to_dict(self) -> dict[str, Any]:
-        fields = dataclasses.asdict(self) | {"themes": [cause._asdict() for cause in self.themes]}
-        fields |= {name: list(value) for name, value in fields.items() if isinstance(value, tuple)}
+        fields = {name: _plain(value) for name, value in vars(self).items()}
+        fields |= {"share": None} if not self.rows else {}
+        fields |= {"usual_share": None} if not self.usual_rows else {}
         return fields | ({"has_shifted": self.has_shifted} if self.kind in CHANGES else {})
+
+
+def _plain(value: Any) -> Any:
+    """As JSON has it."""
+    if isinstance(value, Cause):
+        return {name: _plain(own) for name, own in value._asdict().items()}
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return round(float(value), 6) if isinstance(value, float) else value

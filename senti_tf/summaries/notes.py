@@ -48,7 +48,7 @@ def list_notes(rows: Rows, scoring: Scoring, tallies: Tallies, is_grouped: bool)
 
 
 def _about_counted_rows(tallies: Tallies, topics: list[str]) -> Iterator[str]:
-    answers, is_counted = tallies.answers, tallies.answers["label"] >= 0
+    answers, is_counted = tallies.answers, tallies.answers.is_counted
     if not (gone := answers.groups[tallies().of_row < 0]).empty:
         largest = gone.astype(str).value_counts().index[:_GROUPS_NAMED]
         names = listed(f'"{group_name(key)}"' for key in largest)
@@ -95,7 +95,7 @@ def _correction(correction: Correction, is_grouped: bool) -> Iterator[str]:
 
 def _model_error(answers: Answers, scoring: Scoring, is_grouped: bool) -> str:
     known = {np.float32(m.margin): m for origin in scoring.origins.values() for m in origin.error}
-    shares = answers.rows["margin"][answers["label"] >= 0].value_counts(normalize=True)
+    shares = answers.rows["margin"][answers.is_counted].value_counts(normalize=True)
     margins = [known.get(np.float32(value), Margin()) for value in shares.index[shares >= _NOTABLE]]
     if not margins or not all(margin.sources for margin in margins):
         return (

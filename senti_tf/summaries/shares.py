@@ -1,8 +1,5 @@
 """The table that a summary gives: a row of figures for each group."""
 
-from __future__ import annotations
-
-import dataclasses
 import functools
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,17 +10,39 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from senti_tf.inference.class_scores import class_numbers, class_scores
-from senti_tf.summaries.answers.table import FEW_ROWS, Answers, Indices, group_numbers
+from senti_tf.summaries.answers.table import FEW_ROWS, Answers, group_numbers
 from senti_tf.summaries.dates import PERIODS
 from senti_tf.summaries.statistics import intervals
 from senti_tf.summaries.statistics.correction import corrected_shares
-from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.g_test import Floats, Indices
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch
 
 Figures = dict[str, NDArray[Any]]
 Key = tuple[str, ...]  # a value for each grouping column; "" where the rows have none
 _CHART_POINTS = 120
+
+
+class Shares(NamedTuple):
+    by: list[str]
+    classes: list[str]
+    groups: list[Key]
+    figures: Figures  # by the name of the column, a value for each group
+
+    def record(self, row: int) -> dict[str, Any]:
+        """A group's figures, with its values under "group"."""
+        return {name: v[row] for name, v in self.figures.items()} | {"group": self.groups[row]}
+
+    def as_batch(self) -> ScoredBatch:
+        """The groups as cells and their figures as results, which every writer takes."""
+        columns = [[group[i] for group in self.groups] for i in range(len(self.by))]
+        cells = pa.table([pa.array(values, pa.string()) for values in columns], self.by)
+        rows = range(1, len(self.groups) + 1)
+        figures = {
+            name: pa.array(v, pa.string() if v.dtype.kind in "OU" else None, from_pandas=True)
+            for name, v in self.figures.items()
+        }
+        return ScoredBatch(Batch(cells, pa.nulls(len(rows)), None, rows), pa.table(figures))
 
 
 class Part(NamedTuple):
@@ -40,14 +59,14 @@ class Tally:
     def __init__(self, answers: Answers, keys: pd.DataFrame) -> None:
         self.answers, self.by = answers, list(keys)
         numbers = group_numbers(keys)
-        is_listed = np.bincount(numbers, answers["label"] >= 0) > 0
+        is_listed = np.bincount(numbers, answers.is_counted) > 0
         self.of_row = np.where(is_listed, np.cumsum(is_listed) - 1, -1).astype(np.int32)[numbers]
         any_row = np.zeros(len(is_listed), int)
         any_row[numbers] = np.arange(len(numbers))
         self.keys: list[Key] = list(map(tuple, keys.take(any_row[is_listed]).to_numpy(object)))
         self.counts = self._by_class(None)
         self.rows = self.counts.sum(1)
-        self.left_out = self.sum(answers["label"] < 0).astype(int)
+        self.left_out = self.sum(~answers.is_counted).astype(int)
 
     def sum(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.of_row + 1, values, len(self.keys) + 1)[1:]
@@ -72,7 +91,7 @@ class Tally:
         answers, correction = self.answers, self.answers.correction
         if answers.are_labels or not self.keys:
             return intervals.wilson(self.counts)
-        margins = self.sum(answers["margin"] * (answers["label"] >= 0)) / self.rows
+        margins = self.sum(answers["margin"] * (answers.is_counted)) / self.rows
         wide = intervals.with_model_error(self.counts, self.probabilities, margins)
         if not correction:
             return wide
@@ -175,34 +194,3 @@ def by_class(parts: Sequence[str], classes: list[str], estimate: intervals.Estim
         for column, name in enumerate(classes)
         for part, values in zip(parts, estimate, strict=True)
     }
-
-
-@dataclasses.dataclass(frozen=True, eq=False)
-class Shares:
-    by: list[str]
-    classes: list[str]
-    groups: list[Key]
-    figures: Figures  # by the name of the column, a value for each group
-
-    def take(self, rows: Sequence[int]) -> Shares:
-        figures = {name: values[list(rows)] for name, values in self.figures.items()}
-        return Shares(self.by, self.classes, [self.groups[row] for row in rows], figures)
-
-    def records(self) -> list[dict[str, Any]]:
-        """Each group's figures, with its values under "group"."""
-        columns = {name: values.tolist() for name, values in self.figures.items()}
-        return [
-            {name: values[row] for name, values in columns.items()} | {"group": group}
-            for row, group in enumerate(self.groups)
-        ]
-
-    def as_batch(self) -> ScoredBatch:
-        """The groups as cells and their figures as results, which every writer takes."""
-        columns = [[group[i] for group in self.groups] for i in range(len(self.by))]
-        cells = pa.table([pa.array(values, pa.string()) for values in columns], self.by)
-        rows = range(1, len(self.groups) + 1)
-        figures = {
-            name: pa.array(v, pa.string() if v.dtype.kind in "OU" else None, from_pandas=True)
-            for name, v in self.figures.items()
-        }
-        return ScoredBatch(Batch(cells, pa.nulls(len(rows)), None, rows), pa.table(figures))

@@ -6,11 +6,11 @@ import numpy as np
 
 from senti_tf.summaries.answers.table import FEW_ROWS, Sides
 from senti_tf.summaries.causes import expected_rows, rise_in, with_causes
-from senti_tf.summaries.comparisons import LEVEL, Differences
+from senti_tf.summaries.comparisons import Differences
 from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.shares import Figures, Tallies, Tally, by_class
 from senti_tf.summaries.statistics import intervals
-from senti_tf.summaries.statistics.g_test import contrast, p_value
+from senti_tf.summaries.statistics.g_test import LEVEL, contrast, p_value
 from senti_tf.summaries.themes.theme import Counts, Themes, kinds
 
 _WITHIN_GROUPS = 2  # the z-score that the whole file's change must keep there
@@ -61,7 +61,7 @@ def split_findings(tallies: Tallies, themes: Themes) -> Iterator[Finding]:
             yield finding
             continue
         own, usual = counts.within(strata, [1]), counts.within(strata, [0])
-        low, high = (round(end[after, side].item(), 6) for end in change[1:])
+        low, high = (end[after, side].item() for end in change[1:])
         finding = finding.but(interval=(low, high))
         if low * high <= 0 or not found.differs[after]:
             yield finding.but(direction="", remark="slight" if low * high > 0 else "", size=0)
@@ -90,4 +90,4 @@ def _theme_moves(
             )
             move = split.but(kind="theme_move", theme=theme.name, direction=up if z > 0 else down)
             move = move.but(label=sides.names[side], interval=None, size=abs(excess[at, side]))
-            yield move.but(share=round(share, 6), usual_share=round(usual, 6))
+            yield move.but(share=share, usual_share=usual)

@@ -1,20 +1,18 @@
 """Sums up the sentiment of many texts by column, topic, theme or date."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from senti_tf.errors import UserError
+from senti_tf.inference.predictor import Predictor
 from senti_tf.reports.pages import check_report_path
 from senti_tf.summaries.analysis import Analysis
 from senti_tf.summaries.answers.copies import copy_weights
-from senti_tf.summaries.answers.origin import Models, Origin, shared_classes
-from senti_tf.summaries.answers.scoring import OTHER_LANGUAGE, Scoring
+from senti_tf.summaries.answers.origin import Origin
+from senti_tf.summaries.answers.scoring import OTHER_LANGUAGE, Scoring, as_list
 from senti_tf.summaries.answers.table import Answers, Sides
-from senti_tf.summaries.arguments import listed, listed_topics
 from senti_tf.summaries.comparisons import Differences
 from senti_tf.summaries.dates import date_options
 from senti_tf.summaries.labelling.correcting import corrected
@@ -34,9 +32,6 @@ from senti_tf.summaries.themes.finding import ThemeSearch
 from senti_tf.summaries.themes.searched import Searched
 from senti_tf.summaries.themes.theme import Theme, Themes, kinds
 from senti_tf.tables.options import ReadOptions
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 _THEMES = "A theme counts the posts that mention it, by their overall sentiment."
 _NO_THEMES = "Found no themes: no word is clearly tied to complaints or to praise."
@@ -89,12 +84,12 @@ def summarize(
     if labelled is not None:
         options = dataclasses.replace(options, label_column=None, labels=None)
 
-    files, models = open_files(data, options), Models(model, any_language)
-    origins = [Origin(table, models, listed_topics(topics), bool(themes)) for table in files.tables]
-    first, scoring = origins[0], Scoring(files, origins, shared_classes(origins))
+    files = open_files(data, options)
+    scoring = Scoring(files, model, any_language, topics, overall=bool(themes))
+    first = scoring.first
     is_overall = not first.topics and all(table.topic_column is None for table in files.tables)
     has_themes = is_analysed and is_overall and themes is not False
-    by = _without_topic(listed(by), first) if first.topics or themes else listed(by)
+    by = _without_topic(as_list(by), first) if first.topics or themes else as_list(by)
     if first.labels is None:  # Labels have logged their columns.
         first.table.log_columns()
     elif model is not None and not (first.topics or has_themes or "language" in by):
@@ -102,9 +97,9 @@ def summarize(
 
     dates = date_options(date_order, timezone)
     columns = Columns(files, dates, lambda texts: first.model.tokenize(texts).language)
-    grouping, conditions = columns.grouping(by), list(map(Condition.of_where, listed(where)))
+    grouping, conditions = columns.grouping(by), list(map(Condition.of_where, as_list(where)))
     divide = Condition.of_split(str(split).strip()) if split else None
-    rows = read_rows(columns, grouping, conditions, divide, wants_times=is_analysed)
+    rows = read_rows(columns, grouping, conditions, divide, is_analysed, scoring.columns)
     sample = None if labelled is None else read_sample(labelled, files, of_labels, scoring.classes)
     known = saved.read_themes(themes_from, kinds(Sides.of(scoring.classes))) if themes_from else []
 
@@ -114,7 +109,7 @@ def summarize(
     lost = left_out(rows, scoring, answers)
     _require_answers(answers, lost[OTHER_LANGUAGE], scoring, any_language)
     if sample:
-        answers = corrected(answers, sample, scoring, rows.texts.count)
+        answers = corrected(answers, sample, scoring, rows.texts)
     is_grouped = is_analysed or not answers.groups.columns.empty or bool(grouping.period)
     if is_grouped:
         answers = answers.assign(weight=copy_weights(answers, rows.texts))
@@ -159,12 +154,12 @@ def _require_answers(answers: Answers, withheld: int, scoring: Scoring, any_lang
             f"{name} holds no results for {withheld:,} text(s) in another language. Pass --model "
             "as well, to score the file again."
         )
-    counted = answers.rows[answers["label"] >= 0] if "split" in answers.rows else None
+    counted = answers.rows[answers.is_counted] if "split" in answers.rows else None
     if counted is not None and counted["split"].nunique() == 1:
         raise UserError(
             f"{name}: only rows {counted['split'].iloc[0]} the split can be counted. Move it."
         )
-    if answers.are_mentions or (answers["label"] >= 0).any():
+    if answers.are_mentions or (answers.is_counted).any():
         return
     if withheld:
         raise UserError(

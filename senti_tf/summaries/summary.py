@@ -1,19 +1,16 @@
 """What `summarize` returns."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
+
+import pandas as pd
 
 from senti_tf.summaries import wording
 from senti_tf.summaries.analysis import Analysis
 from senti_tf.summaries.answers.scoring import OTHER_LANGUAGE
 from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.shares import Shares
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +35,7 @@ class Summary:
         """The rows that were left out for their language."""
         return self.left_out.get(OTHER_LANGUAGE, 0)
 
-    def with_findings(self, analysis: Analysis, by_theme: bool) -> Summary:
+    def with_findings(self, analysis: Analysis, by_theme: bool) -> Self:
         (overall, *others), answers = analysis.findings, analysis.answers
         shares = analysis.tallies(groups=False).estimate.share.sum(0)
         by_class = dict(zip(answers.classes, shares, strict=True))

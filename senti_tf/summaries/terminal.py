@@ -1,57 +1,44 @@
 """A summary's table as a terminal shows it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any
 
 from senti_tf.reports.text_table import TextTable
 from senti_tf.summaries.shares import Shares
 from senti_tf.summaries.wording import points
 
-Record = dict[str, Any]
+_ONLY_IF_FILLED = ("stands out", "kind", "differs", "caution")
 
 
 def text_table(shares: Shares) -> TextTable:
-    figures, records = shares.figures, shares.records()
-    columns: dict[str, Callable[[Record], str]] = {"rows": lambda row: f"{row['n']:,}"}
-    columns |= {name: _share(name) for name in shares.classes}
-    means = {"net": "+.2f"} if "net" in figures else {"score": "+.2f", "mean": ".2f"}
-    for name, pattern in (means | {"prevalence": ".1%"}).items():
-        columns |= {name: _number(name, pattern)} if name in figures else {}
-    for name in shares.classes:
-        if f"change_{name}" in figures and name != "neutral":
-            columns[f"change in {name}"] = _change(name)
-    if any(figures.get("stands_out", ())):
-        columns["stands out"] = lambda r: (
-            f"{r['prevalence_elsewhere']:.1%} elsewhere" * r["stands_out"]
-        )
-    for name in ("kind", "differs", "caution"):
-        columns |= {name: _number(name, "")} if any(figures.get(name, ())) else {}
-
-    def names(row: Record) -> list[str]:
-        first = [row["theme"]] if "theme" in row else []
-        return [*first, *(value or "(none)" for value in row["group"][len(first) :])]
-
-    by = ["theme", *shares.by[1:]] if "theme" in figures else shares.by
-    rows = [[*names(row), *(cell(row) for cell in columns.values())] for row in records]
-    return TextTable([*by, *columns], rows, len(by))
+    records = [shares.record(row) for row in range(len(shares.groups))]
+    names = [[value or "(none)" for value in record["group"]] for record in records]
+    by = shares.by
+    if "theme" in shares.figures:  # Its name stands in for its words.
+        by = ["theme", *by[1:]]
+        names = [[r["theme"], *own[1:]] for r, own in zip(records, names, strict=True)]
+    cells = [dict(_cells(record, shares.classes)) for record in records]
+    header = list(dict.fromkeys(name for row in cells for name in row)) or ["rows", *shares.classes]
+    header = [n for n in header if n not in _ONLY_IF_FILLED or any(row[n] for row in cells)]
+    rows = [[*own, *map(row.__getitem__, header)] for own, row in zip(names, cells, strict=True)]
+    return TextTable([*by, *header], rows, len(by))
 
 
-def _number(name: str, pattern: str) -> Callable[[Record], str]:
-    return lambda row: format(row[name], pattern) if row["n"] else ""
-
-
-def _share(name: str) -> Callable[[Record], str]:
-    def cell(row: Record) -> str:
+def _cells(row: dict[str, Any], classes: list[str]) -> Iterator[tuple[str, str]]:
+    yield "rows", f"{row['n']:,}"
+    for name in classes:
         share, low, high = (100 * row[f"{part}_{name}"] for part in ("share", "low", "high"))
-        return f"{share:.1f}% ({low:.1f}-{high:.1f})" if row["n"] else ""
-
-    return cell
-
-
-def _change(name: str) -> Callable[[Record], str]:
-    def cell(row: Record) -> str:
-        values = [row[f"{part}_{name}"] for part in ("change", "change_low", "change_high")]
-        return "" if math.isnan(values[0]) else "{} ({} to {})".format(*map(points, values))
-
-    return cell
+        yield name, f"{share:.1f}% ({low:.1f}-{high:.1f})" if row["n"] else ""
+    means = {"net": "+.2f"} if "net" in row else {"score": "+.2f", "mean": ".2f"}
+    for name, pattern in (means | {"prevalence": ".1%"}).items():
+        if name in row:
+            yield name, format(row[name], pattern) if row["n"] else ""
+    for name in classes:
+        if f"change_{name}" in row and name != "neutral":
+            values = [row[f"{part}_{name}"] for part in ("change", "change_low", "change_high")]
+            words = "" if math.isnan(values[0]) else "{} ({} to {})".format(*map(points, values))
+            yield f"change in {name}", words
+    stands_out = row.get("stands_out")
+    yield "stands out", f"{row['prevalence_elsewhere']:.1%} elsewhere" if stands_out else ""
+    yield from ((name, row[name]) for name in ("kind", "differs", "caution") if name in row)

@@ -2,81 +2,106 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
-from senti_tf.summaries.findings import Cause, Finding
+from senti_tf.summaries.findings import SPLITS, Cause, Finding
 from senti_tf.tables.labels import SENTIMENTS
 
-# Each is filled with a finding's fields, and begins with its group's name if there is one.
-_SENTENCES = {
-    "group": "{verdict}: {share} of its {posts} are {label}, against {usual_share} of {rest}.",
-    "no_difference": "no group's sentiment differs from the others' beyond chance.",
-    "split": "{verdict}. Before, {usual_share} of {usual_posts} were {label}; after, {share} of "
-    "{rows:,}. That is {change} points ({low} to {high}).",
-    "theme_move": "{about} “{theme}” {verdict} from {usual_share} of the posts before to {share} "
-    "of those after.",
-    "lasting": "{verdict}. {usual_share} of {usual_posts} were {label} {usual_when}, and then "
-    "{share} of {rows:,} {when}{aside}.",
-    "spell": "{when}, {share} of {posts} were {label}, {up_or_down} from {usual_share} before; "
-    "afterwards it was {later_share}{aside}.",
-    "burst": "of the {posts} {when}, {bursts}.",
-    "worst_period": "the worst {period} was {that}{aside}: {share} of {posts} were {label}, "
-    "against {usual_share} in the other {period}s.{verdict}",
-    "no_change": "no change from {period} to {period}{verdict} goes beyond chance.",
-    "theme": "“{theme}” is {verdict}: {share} of the {posts} that mention it are {label}, against "
-    "{usual_share} of the rest.",
-}
-_SENTENCES["new_theme"] = _SENTENCES["theme"]
-_NOT_MADE = (
-    "no comparison is made, since {lost:.0%} of {ours} were left out, against {usual_lost:.0%} of "
-    "{theirs}, and that could reverse it."
-)
-_LOSSES = " Note that {lost:.0%} of {ours} were left out, against {usual_lost:.0%} of {theirs}."
-
-# By kind, and then by direction and remark. "" is for all others.
-_SHIFTS = {"worse": "sentiment fell", "better": "sentiment rose", "": "the mix of classes changed"}
-_VERDICTS = {
-    "group": {
-        "worse extreme": "does worst{aside}",
-        "better extreme": "does best{aside}",
-        "worse": "does worse than the rest",
-        "better": "does better than the rest",
-        "unclear": "does not differ from the rest beyond chance",
-        "": "stands out",
-    },
-    "split": _SHIFTS
-    | {
-        "unclear": "no change beyond chance",
-        "unclear slight": "too small a change to be sure of",
-        "unclear mix": "the mix of groups changed, and within them there is no clear change",
-    },
-    "theme_move": {"appeared": "appeared, up", "went": "went, down", "rose": "rose", "": "fell"},
-    "lasting": _SHIFTS,
-    "worst_period": {"unclear": " Chance could explain that.", "": ""},
-    "no_change": {"unclear mix": " within a group"},
-    "theme": {
-        "worse extreme": "the largest theme of complaint",
-        "better extreme": "the largest theme of praise",
-        "worse": "a theme of complaint",
-        "better": "a theme of praise",
-        "": "a theme",
-    },
-    "new_theme": {"worse": "a new theme of complaint", "": "a new theme"},
-}
 _ABOUT = {"negative": "complaints about", "positive": "praise of"}
+_SHIFTS = {"worse": "sentiment fell", "better": "sentiment rose"}
+_NO_SHIFT = {
+    "": "no change beyond chance",
+    "slight": "too small a change to be sure of",
+    "mix": "the mix of groups changed, and within them there is no clear change",
+}
 
 
-def sentence(finding: Finding) -> str:
-    fields = _fields(finding)
-    words = (_SENTENCES[finding.kind] if finding.is_made else _NOT_MADE).format_map(fields)
-    if finding.themes and finding.kind != "burst":
-        words += f" Part of it is {listed(map(_cause, finding.themes))}."
-    if finding.left_out and finding.is_made:
-        words += _LOSSES.format_map(fields)
-    values = list(finding.group.values())
-    if not (name := group_name(values[:-1] if finding.kind in ("split", "theme_move") else values)):
+def sentence(found: Finding) -> str:
+    """It begins with its group's name, if it has one."""
+    if not found.is_made:
+        words = f"no comparison is made, since {_losses(found)}, and that could reverse it."
+    else:
+        words = _claim(found)
+        if found.themes and found.kind != "burst":
+            words += f" Part of it is {listed(map(_cause, found.themes))}."
+        if found.left_out:
+            words += f" Note that {_losses(found)}."
+    values = list(found.group.values())
+    if not (name := group_name(values[:-1] if found.kind in SPLITS else values)):
         return words[0].upper() + words[1:]
-    return f"{name} {words}" if finding.kind == "group" and finding.is_made else f"{name}: {words}"
+    return f"{name} {words}" if found.kind == "group" and found.is_made else f"{name}: {words}"
+
+
+def _claim(found: Finding) -> str:
+    share, usual = percent(found.share), percent(found.usual_share)
+    posts, label, period = _count(found.rows), class_name(found.label), found.period
+    when, aside = _when(found.periods, period), f", {found.aside} aside" if found.aside else ""
+    shift = _SHIFTS.get(found.direction, "the mix of classes changed")
+    before = f"{usual} of {_count(found.usual_rows)} were {label}"
+    match found.kind:
+        case "group":
+            parent = group_name(found.usual_group.values())
+            rest = f"the rest of {parent}" if parent else "the rest"
+            standing = _standing(found) + (aside if found.direction in _SHIFTS else "")
+            return f"{standing}: {share} of its {posts} are {label}, against {usual} of {rest}."
+        case "split":
+            low, high = map(points, found.interval or (0, 0))
+            return (
+                f"{shift if found.direction else _NO_SHIFT[found.remark]}. Before, {before}; "
+                f"after, {share} of {found.rows:,}. "
+                f"That is {points(found.share - found.usual_share)} points ({low} to {high})."
+            )
+        case "theme_move":
+            about = _ABOUT.get(found.label, f"{label} posts about")
+            way = {"appeared": ", up", "went": ", down"}.get(found.direction, "")
+            return (
+                f"{about} “{found.theme}” {found.direction}{way} from {usual} of the posts before "
+                f"to {share} of those after."
+            )
+        case "lasting":
+            then = _when(found.usual_periods, period)
+            return f"{shift}. {before} {then}, and then {share} of {found.rows:,} {when}{aside}."
+        case "spell":
+            way = "up" if found.share > found.usual_share else "down"
+            return (
+                f"{when}, {share} of {posts} were {label}, {way} from {usual} before; afterwards "
+                f"it was {percent(found.later_share or 0)}{aside}."
+            )
+        case "burst":
+            return f"of the {posts} {when}, {_bursts(found)}."
+        case "worst_period":
+            which = span(found.periods, period).replace("the week ", "that ")
+            doubt = "" if found.direction else " Chance could explain that."
+            return (
+                f"the worst {period} was {which}{aside}: {share} of {posts} were {label}, against "
+                f"{usual} in the other {period}s.{doubt}"
+            )
+        case "theme" | "new_theme":
+            which = "the largest" if found.remark else "a" if found.kind == "theme" else "a new"
+            of = {"worse": " of complaint", "better": " of praise"}.get(found.direction, "")
+            return (
+                f"“{found.theme}” is {which} theme{of}: {share} of the {posts} that mention it "
+                f"are {label}, against {usual} of the rest."
+            )
+        case "no_change":
+            within = " within a group" if found.remark else ""
+            return f"no change from {period} to {period}{within} goes beyond chance."
+    return "no group's sentiment differs from the others' beyond chance."
+
+
+def _standing(found: Finding) -> str:
+    if found.direction not in _SHIFTS:
+        return "stands out" if found.direction else "does not differ from the rest beyond chance"
+    if found.remark:
+        return "does worst" if found.direction == "worse" else "does best"
+    return f"does {found.direction} than the rest"
+
+
+def _losses(found: Finding) -> str:
+    lost, usual_lost = found.left_out or (0, 0)
+    ours = f"the rows {_when(found.periods, found.period)}" if found.periods else "its rows"
+    ours = "the rows after" if found.kind in SPLITS else ours
+    theirs = "those before" if found.kind in (*SPLITS, "lasting", "spell") else "the others"
+    return f"{lost:.0%} of {ours} were left out, against {usual_lost:.0%} of {theirs}"
 
 
 def overall_sentence(finding: Finding, shares: dict[str, float], are_mentions: bool) -> str:
@@ -91,52 +116,6 @@ def overall_sentence(finding: Finding, shares: dict[str, float], are_mentions: b
     if finding.label == "negative" and low != high:
         words += f" The true negative share is likely between {low} and {high}."
     return words
-
-
-def _fields(finding: Finding) -> dict[str, Any]:
-    share, usual_share = finding.share or 0, finding.usual_share or 0
-    low, high = finding.interval or (0, 0)
-    lost, usual_lost = finding.left_out or (0, 0)
-    label, when = class_name(finding.label), _when(finding.periods, finding.period)
-    aside = f", {finding.aside} aside" if finding.aside else ""
-    verdicts, direction = _VERDICTS.get(finding.kind, {}), finding.direction or "unclear"
-    verdict = verdicts.get(
-        f"{direction} {finding.remark}", verdicts.get(direction, verdicts.get("", ""))
-    )
-    is_split, parent = (
-        finding.kind in ("split", "theme_move"),
-        group_name(finding.usual_group.values()),
-    )
-    return vars(finding) | {
-        "verdict": verdict.format(aside=aside),
-        "aside": aside,
-        "label": label,
-        "about": _ABOUT.get(finding.label, f"{label} posts about"),
-        "posts": _count(finding.rows),
-        "usual_posts": _count(finding.usual_rows),
-        "share": percent(share),
-        "usual_share": percent(usual_share),
-        "later_share": percent(finding.later_share or 0),
-        "up_or_down": "up" if share > usual_share else "down",
-        "change": points(share - usual_share),
-        "low": points(low),
-        "high": points(high),
-        "rest": f"the rest of {parent}" if parent else "the rest",
-        "that": span(finding.periods, finding.period).replace("the week ", "that "),
-        "when": when,
-        "usual_when": _when(finding.usual_periods, finding.period),
-        "bursts": _bursts(finding) if finding.kind == "burst" else "",
-        "lost": lost,
-        "usual_lost": usual_lost,
-        "ours": "the rows after"
-        if is_split
-        else f"the rows {when}"
-        if finding.periods
-        else "its rows",
-        "theirs": "those before"
-        if is_split or finding.kind in ("lasting", "spell")
-        else "the others",
-    }
 
 
 def group_name(values: Iterable[str]) -> str:

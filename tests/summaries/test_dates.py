@@ -22,6 +22,11 @@ def hours(*values, **options):
     return [None if pd.isna(hour) else hour for hour in column.finish()[1:]]
 
 
+def test_a_relative_date_without_a_digit_is_no_missing_date():
+    with pytest.raises(UserError, match=r"a month ago.*relative"):
+        hours("2024-03-05", "N/A", "a month ago")
+
+
 @pytest.mark.parametrize(
     "value",
     [

@@ -7,7 +7,7 @@ import senti_tf
 from senti_tf.summaries.statistics import correction, intervals
 from senti_tf.summaries.statistics.g_test import contrast, discoveries, g_test
 from senti_tf.summaries.statistics.losses import Losses
-from senti_tf.summaries.statistics.recalibration import Recalibration
+from senti_tf.summaries.statistics.recalibration import recalibration
 from senti_tf.summaries.statistics.segmentation import turns
 
 
@@ -102,7 +102,7 @@ def test_with_many_labels_recalibration_is_logistic_regression():
     labels = (2 * np.log(probabilities) + [0, 1, 0] + random.gumbel(size=(5000, 3))).argmax(1)
     logs = np.log(probabilities) - np.log(probabilities).mean(1, keepdims=True)
     expected = LogisticRegression(C=100).fit(logs, labels).predict_proba(logs)
-    found = Recalibration.fit(probabilities, labels)(probabilities)
+    found = recalibration(probabilities, labels)(probabilities)
     np.testing.assert_allclose(found, expected, atol=0.01)
 
 

@@ -163,6 +163,46 @@ def test_complaints_are_found_in_another_language(fast_model):
     assert "lieferung" in words and not words & {"die", "und", "nicht", "ist"}
 
 
+def labelled_themes(model, **by_label):
+    rows = [(text, label) for label, texts in by_label.items() for text in texts]
+    frame = pd.DataFrame(rows, columns=["text", "label"])
+    return senti_tf.summarize(frame, model, themes=True, label_column="label").to_pandas()
+
+
+def test_forms_of_a_word_are_one_theme_in_another_language(fast_model):
+    forms = "Je ne peux pas résilier depuis le {} mars", "Le {} mai, toujours pas de résiliation"
+    table = labelled_themes(
+        fast_model,
+        negative=[form.format(n) for form in forms for n in range(30)],
+        positive=[f"Je suis très bien avec vous depuis le {n} mai" for n in range(90)],
+    )
+    assert any({"résilier", "résiliation"} <= {*topic.split("|")} for topic in table.topic)
+
+
+def test_a_word_that_stands_mostly_in_bare_verdicts_is_no_theme(fast_model):
+    table = labelled_themes(
+        fast_model,
+        negative=[f"It was not what I had in mind on day {n} at all. " * 2 for n in range(100)],
+        positive=[f"We used the aap on day {n} and will again" for n in range(15)]
+        + [f"The calendar was there for us on day {n} as well" for n in range(15)]
+        + [f"nice aap {n}" for n in range(40)],
+    )
+    assert "calendar" in words_of(table, "praise") and "aap" not in words_of(table, "praise")
+
+
+def test_a_theme_that_was_already_common_rises_and_does_not_appear(fast_model):
+    def posts(date, complaints, others):
+        texts = [f"The luggage was lost on day {n}, awful" for n in range(complaints)]
+        texts += [f"We had a lovely time on day {n}" for n in range(others)]
+        return pd.DataFrame({"text": [f"{text} ({date})" for text in texts], "date": date})
+
+    frame = pd.concat([posts("2024-03-01", 20, 980), posts("2024-04-01", 40, 60)])
+    claims = senti_tf.summarize(frame, fast_model, split="2024-04-01").claims
+    assert {c.direction for c in claims if "luggage" in c.theme and c.kind == "theme_move"} == {
+        "rose"
+    }
+
+
 @pytest.mark.parametrize("texts", [["ok"], ["😀", "😡"], ["это плохо"] * 3, ["so bad", "so bad"]])
 def test_texts_with_no_themes_give_an_empty_table(fast_model, texts, tmp_path):
     result = senti_tf.summarize(

@@ -22,7 +22,7 @@ def copy_weights(answers: Answers, texts: Texts) -> NDArray[np.float32]:
     Many people write "Great app" by themselves. So a short text that turns up in several groups or
     on several days is no copy, and any other short one may count twice.
     """
-    counted = np.flatnonzero(answers["label"] >= 0)
+    counted = np.flatnonzero(answers.is_counted)
     weights = np.zeros(len(answers.rows), np.float32)
     weights[counted] = 1
     sums = np.concatenate([[], *map(_letter_sums, texts.batches(answers["row"][counted]))])

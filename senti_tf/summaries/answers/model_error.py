@@ -1,10 +1,8 @@
 """How far a model's shares may be off, on text that nobody has checked it on."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from senti_tf.inference.manifest import EXTRAS, damaged
 
@@ -26,7 +24,7 @@ class ModelError(NamedTuple):
     other_languages: Margin = Margin()  # those that the model has learnt
 
     @classmethod
-    def of(cls, folder: Path) -> ModelError:
+    def of(cls, folder: Path) -> Self:
         if not (folder / ERROR_FILE).is_file():
             return cls()
         try:

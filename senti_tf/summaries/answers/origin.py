@@ -1,12 +1,9 @@
 """Where a file's answers come from: its own labels, the results that it holds, or a model."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -15,39 +12,31 @@ from senti_tf.datasets.labelled import LabelledSource
 from senti_tf.errors import UserError
 from senti_tf.inference.batch_scoring import score_batches, settle_topics
 from senti_tf.inference.manifest import BUNDLED
-from senti_tf.inference.model_argument import as_predictor, model_name
+from senti_tf.inference.model_argument import model_name
+from senti_tf.inference.predictor import Predictor
 from senti_tf.summaries.answers import stored
 from senti_tf.summaries.answers.model_error import ModelError
 from senti_tf.tables.cells import as_trimmed, text_array
-from senti_tf.tables.labels import SENTIMENTS, sort_key
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch, Table
 from senti_tf.text.patterns import MAX_TOPIC_CHARACTERS
 
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
-
-
-class Models:
-    """Loads a model when it is first needed, and once for all the files."""
-
-    def __init__(self, asked: str | Path | Predictor | None, any_language: bool) -> None:
-        self.asked, self.any_language = asked, any_language
-        self.bundled = functools.cache(lambda name: as_predictor(name, any_language))
-
-    @functools.cached_property
-    def main(self) -> Predictor:
-        if self.asked is None:
-            return self.bundled("default")
-        return as_predictor(self.asked, self.any_language)
+ModelName = str | Path | Predictor | None
 
 
 class Origin:
     """A file's labels count if they were named, then its stored results unless a model was."""
 
-    def __init__(self, table: Table, models: Models, topics: list[str], overall: bool) -> None:
+    def __init__(
+        self,
+        table: Table,
+        model: ModelName,
+        load: Callable[[ModelName], Predictor],
+        topics: list[str],
+        overall: bool,
+    ) -> None:
         """With `overall`, the file's own topics are ignored."""
-        self.table, self._models, options = table, models, table.options
+        self.table, self._asked, self._load, options = table, model, load, table.options
         is_scored = bool(stored.stored_classes(table))
         # Our own answers are no truth, even when they are named as the labels.
         ours = table.result_columns["sentiment"] if is_scored else None
@@ -71,10 +60,10 @@ class Origin:
         as_scored = table.result_columns.get("topic")
         fits = table.topic_column == as_scored or not (overall or options.topic_column)
         self._scorer: Predictor | None = None
-        self._is_stored = is_scored and fits and models.asked is None and not has_labels
+        self._is_stored = is_scored and fits and model is None and not has_labels
         if self._is_stored:
             table.topic_column = as_scored
-            self._scorer = stored.recognise_model(table, map(models.bundled, BUNDLED))
+            self._scorer = stored.recognise_model(table, map(load, BUNDLED))
         if topics and not self.written_topics:
             self._is_stored = False
             settle_topics(table, self.model, topics)
@@ -90,13 +79,19 @@ class Origin:
 
     @property
     def model(self) -> Predictor:
-        return self._scorer or self._models.main
+        return self._scorer or self._load("default" if self._asked is None else self._asked)
 
     @property
     def classes(self) -> list[str]:
         if self.labels is not None:
             return list(self.labels.counts)
         return stored.stored_classes(self.table) if self._is_stored else self.model.classes
+
+    @property
+    def columns(self) -> list[str]:
+        """Those whose cells an answer may need."""
+        labels = [] if self.labels is None else [self.table.require_label_column()]
+        return list({*self.table.result_columns.values(), *labels})
 
     @property
     def description(self) -> str:
@@ -149,18 +144,3 @@ def _as_results(labels: list[str | None], classes: Sequence[str]) -> pa.Table:
     names = pa.array(labels, pa.string())
     certain = {f"p_{c}": (np.asarray(as_trimmed(names)) == c).astype(np.float32) for c in classes}
     return pa.table({"sentiment": names} | certain)
-
-
-def shared_classes(origins: Sequence[Origin]) -> list[str]:
-    first = origins[0]
-    if first.labels is not None:
-        found = {name for origin in origins for name in origin.classes}
-        # Every file of sentiments gives the same columns.
-        return list(SENTIMENTS) if found <= {*SENTIMENTS} else sorted(found, key=sort_key)
-    for other in origins:
-        if ({*other.classes}, {*other.topics}) != ({*first.classes}, {*first.topics}):
-            raise UserError(
-                f"{first.table.name} and {other.table.name} differ in their classes or topics. "
-                "Summarize the files that they were made from."
-            )
-    return first.classes

@@ -1,21 +1,16 @@
 """The results that `predict` or `bulk` left in a file, read back in place of a new scoring."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from senti_tf.errors import UserError
+from senti_tf.inference.predictor import Predictor
 from senti_tf.tables.cells import as_trimmed
 from senti_tf.tables.table import Batch, Table
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 _ROWS_TO_RECOGNISE = 16
 _ROUNDING = 0.006  # A spreadsheet may have kept two decimals.

@@ -1,22 +1,18 @@
 """The one table of answers, and the sides that its classes take."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from senti_tf.inference.class_scores import class_numbers, class_scores
 from senti_tf.summaries.dates import PERIODS, period_name
-from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.g_test import Floats, Indices
 from senti_tf.tables.results import added_names
 
-Indices = NDArray[np.integer]
 LARGEST_GROUPS = 30  # are followed one by one. The others count as one stratum.
 FEW_ROWS = 15  # A group or a period with fewer is not shown as if it were a result.
 _ROWS_A_PERIOD, MOST_PERIODS, _FEW_DAYS = 20, 400, 3
@@ -31,7 +27,7 @@ class Sides(NamedTuple):
     high: int | None
 
     @classmethod
-    def of(cls, classes: list[str]) -> Sides:
+    def of(cls, classes: list[str]) -> Self:
         scores = class_scores(classes)
         if scores is None:
             low, high = (
@@ -45,6 +41,11 @@ class Sides(NamedTuple):
             is_range = len(own) > 2 and class_numbers(own)
             names.append(f"{own[0]} to {own[-1]}" if is_range else " or ".join(own))
         return cls(names, of_class, 0, len(names) - 1)
+
+    @property
+    def main(self) -> int:
+        """The side that is spoken of where none stands out."""
+        return self.low or 0
 
     def sum(self, by_class: Floats) -> Floats:
         """From [..., classes] to [..., sides]."""
@@ -101,8 +102,12 @@ class Answers:
     def __getitem__(self, column: str) -> np.ndarray:
         return self.rows[column].to_numpy()
 
-    def assign(self, **columns: np.ndarray) -> Answers:
+    def assign(self, **columns: np.ndarray) -> Self:
         return dataclasses.replace(self, rows=self.rows.assign(**columns))
+
+    @functools.cached_property
+    def is_counted(self) -> np.ndarray:
+        return self["label"] >= 0
 
     @functools.cached_property
     def sides(self) -> Sides:
@@ -117,7 +122,7 @@ class Answers:
     def group(self) -> Indices:
         """Each row's, numbered from the largest down."""
         numbers = group_numbers(self.groups)
-        sizes = np.bincount(numbers, self["label"] >= 0)
+        sizes = np.bincount(numbers, self.is_counted)
         return np.argsort(-sizes, kind="stable").argsort().astype(np.int32)[numbers]
 
     @functools.cached_property
@@ -127,8 +132,8 @@ class Answers:
     @functools.cached_property
     def largest_groups(self) -> list[dict[str, str]]:
         """Their values by column, in the order of their numbers. Empty if there is only one."""
-        firsts = np.unique(self.stratum[self["label"] >= 0], return_index=True)[1]
-        found = self.groups.iloc[np.flatnonzero(self["label"] >= 0)[firsts]].to_dict("records")
+        firsts = np.unique(self.stratum[self.is_counted], return_index=True)[1]
+        found = self.groups.iloc[np.flatnonzero(self.is_counted)[firsts]].to_dict("records")
         return found[:LARGEST_GROUPS] if len(found) > 1 or self.are_mentions else []
 
     def scopes(self, level: float) -> list[tuple[dict[str, str], list[int], float]]:
@@ -165,7 +170,7 @@ class Answers:
             return asked if counts[asked] > 1 else None
         if counts["day"] >= _FEW_DAYS:  # Hours would mostly show the rhythm of a day.
             del counts["hour"]
-        most = min(MOST_PERIODS, (self["label"] >= 0).sum() / _ROWS_A_PERIOD)
+        most = min(MOST_PERIODS, (self.is_counted).sum() / _ROWS_A_PERIOD)
         several = [name for name, count in counts.items() if count > 1]
         return next((name for name in several if counts[name] <= most), [None, *several][-1])
 

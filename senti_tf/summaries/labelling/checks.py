@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from senti_tf.inference.class_scores import class_scores
-from senti_tf.summaries.answers.table import Indices
-from senti_tf.summaries.statistics.g_test import Floats, g_test, p_value
+from senti_tf.summaries.statistics.g_test import Floats, Indices, g_test, p_value
 
 _LEVEL = 0.002  # for each test, so that under one honest sample in a hundred is stopped
 _CLEAR, _CLEAR_ANYWHERE = 2.9, 4.4  # z-scores: of one test, and of the best of many

@@ -12,14 +12,13 @@ from senti_tf.summaries.answers.scoring import Scoring
 from senti_tf.summaries.answers.table import Answers, Correction
 from senti_tf.summaries.labelling import checks
 from senti_tf.summaries.labelling.joining import NOT_FOUND, UNFILLED, LabelledSample
-from senti_tf.summaries.statistics.recalibration import Recalibration
+from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.statistics.recalibration import recalibration
 
 _MOST_NOT_FOUND = 0.1  # as a share of the labelled rows
 
 
-def corrected(
-    answers: Answers, sample: LabelledSample, scoring: Scoring, row_count: int
-) -> Answers:
+def corrected(answers: Answers, sample: LabelledSample, scoring: Scoring, texts: Texts) -> Answers:
     """With recalibrated probabilities, and the residuals that correct each group's shares."""
     is_toward_topics = sample.rows["topic"].any()
     if is_toward_topics and not answers.are_mentions:
@@ -32,8 +31,8 @@ def corrected(
     if is_truth:
         judged = answers.rows.take(pairs["entry"]).set_index(pairs.index)
     else:  # Labels of whole posts show how the model errs on whole posts.
-        is_sampled = np.isin(np.arange(row_count), sample.rows["row"])
-        whole = scoring.frame(is_sampled, toward_topics=False).query("label >= 0")
+        is_sampled = np.isin(np.arange(texts.count), sample.rows["row"])
+        whole = scoring.frame(texts, is_sampled, toward_topics=False).query("label >= 0")
         judged = sample.rows[["row"]].join(whole.set_index("row"), "row", how="inner")
     if judged.empty:
         raise UserError(f"{sample.name}: none of its labelled rows is among those that count.")
@@ -45,9 +44,9 @@ def corrected(
     if problem := problem or checks.fault(labels, probabilities, answers.classes, lines):
         raise UserError(f"{sample.name}: {problem}")
 
-    recalibration = Recalibration.fit(probabilities, labels)
-    residuals = np.eye(len(columns))[labels] - recalibration(probabilities)
-    adjusted = recalibration(answers.rows[columns].to_numpy()) * (answers["label"] >= 0)[:, None]
+    recalibrated = recalibration(probabilities, labels)
+    residuals = np.eye(len(columns))[labels] - recalibrated(probabilities)
+    adjusted = recalibrated(answers.rows[columns].to_numpy()) * (answers.is_counted)[:, None]
     labelled = np.full(len(answers.rows), -1, np.int32)
     labelled[entries] = used.index.get_indexer(pairs.index)
     answers = answers.assign(labelled=labelled, **dict(zip(columns, adjusted.T, strict=True)))
@@ -60,7 +59,7 @@ def corrected(
 
 def _in_answers(answers: Answers, sample: LabelledSample, is_toward_topics: bool) -> pd.DataFrame:
     """The sample's rows, each with its `entry` in the answers, or one for each of its mentions."""
-    counted = np.flatnonzero(answers["label"] >= 0)
+    counted = np.flatnonzero(answers.is_counted)
     entries = pd.DataFrame({"entry": counted, "row": answers["row"][counted], "topic": ""})
     if is_toward_topics:  # A label says nothing of the row's other topics.
         entries["topic"] = answers.groups.iloc[counted, 0].str.casefold().to_numpy()
@@ -83,7 +82,7 @@ def _bias(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> str:
 
 def _doubts(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> Iterator[str]:
     """Signs that the rows were not drawn at random, though their classes are as usual."""
-    is_counted = answers["label"] >= 0
+    is_counted = answers.is_counted
     if sample.left_out[NOT_FOUND] > _MOST_NOT_FOUND * len(sample.rows):
         yield "many are not in the file"
     if not len(entries):

@@ -1,40 +1,31 @@
 """Draws rows at random for a person to label."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.answers.origin import Models, Origin, shared_classes
+from senti_tf.summaries.answers.origin import ModelName
 from senti_tf.summaries.answers.scoring import Scoring
-from senti_tf.summaries.arguments import listed_topics
-from senti_tf.summaries.rows.files import Files, open_files, row_numbers, without_row_numbers
+from senti_tf.summaries.rows.files import ROW, Files, open_files, row_numbers
 from senti_tf.tables.cells import as_text
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from senti_tf.inference.predictor import Predictor
-
-DEFAULT_ROWS = 300
-
 
 def sample(
     data: Any,
-    rows: int = DEFAULT_ROWS,
+    rows: int = 300,
     *,
     seed: int = 0,
     topics: str | Iterable[str] | None = None,
-    model: str | Path | Predictor | None = None,
+    model: ModelName = None,
     any_language: bool = False,
     **read_options: Any,
 ) -> pd.DataFrame:
@@ -45,32 +36,21 @@ def sample(
     model: the one that `summarize` will use.
     any_language: also draws rows in a language that the model has not learnt.
     """
-    drawn, _ = draw(data, rows, seed, topics, model, any_language, ReadOptions(**read_options))
+    files = open_files(data, ReadOptions(**read_options))
+    drawn = draw(Scoring(files, model, any_language, topics), rows, seed)
     frame = drawn.joined().to_pandas()
     frame[frame.columns[-1]] = None  # of no fixed type, so that anything can be filled in
     return frame
 
 
-def draw(
-    data: Any,
-    rows: int,
-    seed: int,
-    topics: str | Iterable[str] | None,
-    model: str | Path | Predictor | None,
-    any_language: bool,
-    options: ReadOptions,
-) -> tuple[ScoredBatch, list[str]]:
-    """The sample, and the classes to choose from.
+def draw(scoring: Scoring, rows: int, seed: int) -> ScoredBatch:
+    """Every row draws a ticket, and the lowest win.
 
-    Every row draws a ticket, and the lowest win. So the sample's first rows are a sample too, and a
-    larger one begins with them.
+    So the sample's first rows are a sample too, and a larger one begins with them.
     """
     if rows < 1 or seed < 0:
         raise UserError(f"--rows is {rows} and --seed {seed}. Pass at least 1, and at least 0.")
-    files, models = open_files(data, options), Models(model, any_language)
-    topics = listed_topics(topics)
-    origins = [Origin(table, models, topics, overall=False) for table in files.tables]
-    scoring = Scoring(files, origins, shared_classes(origins))
+    files, topics = scoring.files, scoring.first.topics
     random, tickets, limit = np.random.default_rng(seed), dict[int, float](), 1.0
 
     def can_win(numbers: np.ndarray) -> np.ndarray:
@@ -79,7 +59,7 @@ def draw(
         return drawn < limit
 
     kept: Batch | None = None
-    for _, scored in scoring.scored(can_win, bool(origins[0].topics)):
+    for _, scored in scoring.scored(files.batches(), can_win, bool(topics)):
         counts = pc.and_(scored.batch.texts.is_valid(), scored.results["sentiment"].is_valid())
         kept = join_batches([*filter(None, [kept]), scored.batch.take(np.flatnonzero(counts))])
         own = np.array([tickets[number] for number in row_numbers(kept).tolist()])
@@ -90,9 +70,9 @@ def draw(
         raise UserError(f"{files.name}: no row {wanted}, so there is nothing to draw.")
     added: dict[str, Any] = {"row_number": row_numbers(kept) + 1}
     added |= {"text": kept.texts} if has_several_text_columns(files) else {}
-    added |= {"topic": kept.topics} if topics and not origins[0].written_topics else {}
+    added |= {"topic": kept.topics} if topics and not scoring.first.written_topics else {}
     added["label"] = pa.nulls(len(kept), pa.string())
-    return ScoredBatch(without_row_numbers(kept), pa.table(added)), scoring.classes
+    return ScoredBatch(replace(kept, cells=kept.cells.drop_columns(ROW)), pa.table(added))
 
 
 def has_several_text_columns(files: Files) -> bool:

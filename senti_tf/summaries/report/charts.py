@@ -38,7 +38,7 @@ def _chart(
         return None
     shares = tally.shares[list(numbers.values())]
     drawn = np.where(rows[:, None] >= FEW_ROWS, shares, np.nan)
-    axis, side = trend.TimeAxis(_periods(names, period)), analysis.answers.sides.low or 0
+    axis, side = trend.TimeAxis(_periods(names, period)), analysis.answers.sides.main
     x, own = axis.middles, [f for f in analysis.findings if f.group == group]
     worst = next((names.index(f.periods[0]) for f in own if f.kind == "worst_period"), None)
     spells = [_periods(f.periods, f.period) for f in own if f.kind == "spell" and f.is_made]

@@ -38,12 +38,13 @@ def write_summary_report(
     trends = charts(analysis, split.value if split and not split.column else None)
     headlines, bars = _headlines(analysis.findings), [row for row in groups if row["group"]]
     is_about_time = any(summary.claims[at].kind in (*CHANGES, "split") for at in headlines[:1])
+    whole = analysis.tallies(groups=False).table()
     write_page(
         "summary.html",
         path,
         summary=summary,
         unit="mentions" if answers.are_mentions else "posts",
-        whole=next(iter(analysis.tallies(groups=False).table().records()), None),
+        whole=whole.record(0) if whole.groups else None,
         split=split,
         overall=findings[0],
         headlines=[findings[at] for at in headlines],
@@ -87,10 +88,12 @@ def _groups(analysis: Analysis, posts: PostLists) -> list[Record]:
     is_fit = found.differs | (tally.rows >= FEW_ROWS) | (len(tally.keys) <= _BARS)
     by_claim = np.lexsort([-tally.rows, ~found.differs])
     is_shown[by_claim[is_fit[by_claim]][:MOST_GROUPS]] = True
-    order = [group for group in ranked(tally) if is_shown[group]]
-    records = tally.table(**found.figures(tally)).take(order).records()
-    for group, record in zip(order, records, strict=True):
-        record["posts"] = posts.draw(np.flatnonzero(tally.of_row == group))
+    table = tally.table(**found.figures(tally))
+    records: list[Record] = [
+        table.record(group) | {"posts": posts.draw(np.flatnonzero(tally.of_row == group))}
+        for group in ranked(tally)
+        if is_shown[group]
+    ]
     if len(others := np.flatnonzero(~is_shown)):
         shares = np.average(tally.estimate.share[others], 0, tally.rows[others])
         record = dict(zip([f"share_{name}" for name in tally.answers.classes], shares, strict=True))
@@ -102,9 +105,10 @@ def _groups(analysis: Analysis, posts: PostLists) -> list[Record]:
 def _themes(analysis: Analysis, posts: PostLists) -> list[Record]:
     new = analysis.new_themes
     chosen = [*analysis.shown_themes[: MOST_THEMES - len(new)], *new]
-    records = analysis.theme_table(chosen).records() if chosen else []
-    for number, record in zip(chosen, records, strict=True):
+    table, records = analysis.theme_table(chosen), []
+    for row, number in enumerate(chosen):
         theme = analysis.themes.all[number]
+        records.append(record := table.record(row))
         record["kind"] = "new" if number in new else theme.kind
         record["words"] = [word for word in theme.words if word not in theme.name.split("/")]
         record["posts"] = posts.draw(analysis.themes.rows(number), theme.words)

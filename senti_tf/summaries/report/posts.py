@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from senti_tf.summaries.answers.table import Answers, Indices
+from senti_tf.summaries.answers.table import Answers
 from senti_tf.summaries.findings import Finding
 from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.statistics.g_test import Indices
 from senti_tf.summaries.themes.theme import Themes
 from senti_tf.summaries.wording import group_name
 
@@ -34,7 +35,7 @@ class PostLists:
 
     def draw(self, rows: Indices, words: Sequence[str] = ()) -> list[Post]:
         """Copies are drawn as often as they count, so that the labels mirror the shares."""
-        rows = rows[self._answers["label"][rows] >= 0]
+        rows = rows[self._answers.is_counted[rows]]
         chosen = self._random.choice(rows, min(POSTS, len(rows)), replace=False)
         self._drawn.append((posts := list[Post](), np.sort(chosen), words))
         return posts

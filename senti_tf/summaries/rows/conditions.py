@@ -2,15 +2,14 @@
 
 import operator
 import re
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from senti_tf.errors import UserError
-from senti_tf.summaries.rows.ordering import sort_key
-from senti_tf.summaries.rows.values import comparable
+from senti_tf.summaries.rows.values import comparable, sort_key
 
 _CONDITION = re.compile(r"(.+?)\s*(!=|<=|>=|==?|<|>)\s*(.*)", re.DOTALL)
 _YEAR_FIRST = re.compile(r"\d{4}(-?Q[1-4]|-\d\d?(-\d\d?([T ]\d\d(:00){0,2})?)?)?")
@@ -26,13 +25,13 @@ class Condition(NamedTuple):
     value: str
 
     @classmethod
-    def of_where(cls, where: str) -> "Condition":
+    def of_where(cls, where: str) -> Self:
         if not (match := _CONDITION.fullmatch(where)):
             raise UserError(f'--where: cannot read "{where}". Write it as brand=Acme or stars<=2.')
         return cls(f"--where={where}", match[1], match[2].replace("==", "="), match[3])
 
     @classmethod
-    def of_split(cls, split: str) -> "Condition":
+    def of_split(cls, split: str) -> Self:
         """It holds for the rows that come after."""
         is_date = re.match(r"\d{4}-\d\d-\d\d", split) or ":" not in split
         column, value = ("", split) if is_date else map(str.strip, split.split(":", 1))

@@ -2,6 +2,7 @@
 
 import dataclasses
 import glob
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterator
@@ -18,7 +19,9 @@ from senti_tf.tables.in_memory import as_source
 from senti_tf.tables.options import ReadOptions
 from senti_tf.tables.table import Batch, Table
 
-_ROW = "\0row"  # a column's name that no file has
+logger = logging.getLogger(__name__)
+
+ROW = "\0row"  # a column's name that no file has
 _SUFFIXES = {".csv", ".tsv", ".txt", ".json", ".jsonl", ".parquet", ".xlsx", ".xls", ".ods", ".gz"}
 _DEAD_LETTERS = ".dead_letters-"
 
@@ -53,16 +56,12 @@ class Files(NamedTuple):
         for table in self.tables:
             for batch in table:
                 numbers = pa.array(np.arange(start, start + len(batch), dtype=np.int32))
-                cells, start = batch.cells.append_column(_ROW, numbers), start + len(batch)
+                cells, start = batch.cells.append_column(ROW, numbers), start + len(batch)
                 yield table, dataclasses.replace(batch, cells=cells)
 
 
 def row_numbers(batch: Batch) -> NDArray[np.int32]:
-    return batch.cells[_ROW].cast(pa.int32()).to_numpy()
-
-
-def without_row_numbers(batch: Batch) -> Batch:
-    return dataclasses.replace(batch, cells=batch.cells.drop_columns(_ROW))
+    return batch.cells[ROW].cast(pa.int32()).to_numpy()
 
 
 def open_files(data: Any, options: ReadOptions) -> Files:
@@ -81,6 +80,8 @@ def open_files(data: Any, options: ReadOptions) -> Files:
     if not (wanted := [path for path in paths if path not in letters and path not in empty]):
         raise UserError(f"{paths[0]} and the other files hold no rows. Name files that have some.")
     lost = sum(Path(path).read_bytes().count(b"\n") for path in letters)
+    if lost:
+        logger.info("Skipped %s dead letter(s) of bulk.", f"{lost:,}")
     return Files([open_source(path, options) for path in wanted], lost)
 
 

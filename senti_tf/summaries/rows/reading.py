@@ -1,8 +1,8 @@
-"""The first pass over the files. Whatever is wrong with them shows before any text is scored."""
+"""Reads the files. Whatever is wrong with them shows before any text is scored."""
 
 import dataclasses
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,9 @@ from senti_tf.errors import UserError
 from senti_tf.summaries.rows.columns import Columns, Grouping
 from senti_tf.summaries.rows.conditions import Condition
 from senti_tf.summaries.rows.texts import Texts
+from senti_tf.tables.table import Table
 
-SPLIT_SIDES = ("before", "after")
+_SPLIT_SIDES = ("before", "after")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -36,6 +37,7 @@ def read_rows(
     where: Sequence[Condition],
     split: Condition | None,
     wants_times: bool,
+    kept_columns: Mapping[Table, list[str]],
 ) -> Rows:
     """Bad dates stop a summary by period. Where they would only serve a trend, it goes without."""
     tested = {test: columns.tested_by(test) for test in filter(None, [*where, split])}
@@ -43,7 +45,7 @@ def read_rows(
     collected = [*grouping.columns, *tested.values(), *[grouping.times] * wants_times]
     texts = Texts()
     for table, batch in columns.files.batches():
-        texts.add(batch.texts)
+        texts.add(table, batch, kept_columns[table])
         for column in collected:
             column.add(table, batch)
     if not (count := texts.count):
@@ -82,7 +84,7 @@ def read_rows(
 
 def _sides(split: Condition, cells: pd.Categorical, is_picked: NDArray[np.bool_]) -> pd.Categorical:
     sides = [split._replace(comparison="<").holds(cells), split.holds(cells)]
-    for name, is_there in zip(SPLIT_SIDES, sides, strict=True):
+    for name, is_there in zip(_SPLIT_SIDES, sides, strict=True):
         if not (is_there & is_picked).any():
             raise split.unmet(f"no row comes {name} it", cells[is_picked])
-    return pd.Categorical.from_codes(np.select(sides, [0, 1], -1), SPLIT_SIDES)
+    return pd.Categorical.from_codes(np.select(sides, [0, 1], -1), _SPLIT_SIDES)

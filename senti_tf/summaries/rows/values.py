@@ -1,14 +1,13 @@
-"""Collects a column's values, and merges the spellings of one name."""
+"""Collects a column's values, merges the spellings of one name, and puts them in order."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from senti_tf.summaries.rows.ordering import sort_key
 from senti_tf.tables.cells import as_trimmed
 from senti_tf.tables.table import Batch, Table
 
@@ -16,6 +15,12 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(g?u*id|key|token|hash|url|uri|link|file)s?
 # A link, or one word with digits or capitals where no name has them.
 _ID = re.compile(r"\w+://|(?!.*\s)(?=.*\d[A-Za-z]|(?=.*\d).*[a-z][A-Z]|(.*[a-z][A-Z]){2})")
 _IDS_TO_JUDGE = 200
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d+)?|\.\d+|[1-9]\d{0,2}(,\d{3})+(\.\d+)?)([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_VERSION_NAME = re.compile(r"version|release|build|firmware", re.IGNORECASE)
+
+# None for a value that has no place in the order, such as "" or "Varies with device".
+Place = tuple[tuple[int, float, str], ...] | None
 
 
 class ValueColumn:
@@ -56,3 +61,34 @@ def comparable(column: str, values: Sequence[str]) -> Callable[[str], str]:
     if _ID_NAME.search(column) or ids > len(judged) / 2:
         return str
     return lambda value: " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+
+
+def sort_key(column: str, values: Collection[str]) -> Callable[[str], Place]:
+    """As numbers if the column holds those, and else in natural order."""
+    with_digits = [value for value in values if re.search(r"\d", value)]
+    are_numbers = 2 * len(with_digits) > len(values) - 2 and all(
+        map(_NUMBER.fullmatch, with_digits)
+    )
+    # Whoever writes decimals pads all of them or none, so 9.10 beside 9.9 is a version.
+    fractions = {value.partition(".")[2] for value in with_digits} - {""}
+    is_padded_unevenly = len({*map(len, fractions)}) > 1 and any(
+        len(fraction) > 1 and fraction.endswith("0") for fraction in fractions
+    )
+    if with_digits and are_numbers and not (is_padded_unevenly or _VERSION_NAME.search(column)):
+        return _as_number
+    return _naturally
+
+
+def _as_number(value: str) -> Place:
+    if not _NUMBER.fullmatch(value):
+        return None
+    return ((0, float(value.replace(",", "" if _THOUSANDS.fullmatch(value) else ".")), ""),)
+
+
+def _naturally(value: str) -> Place:
+    """A leading v and trailing zeros say nothing: v9.1.0 is 9.1."""
+    value = re.sub(r"^v(?=\d)|(?<=\d)(\.0){1,9}$", "", value.casefold())
+    parts = re.findall(r"(\d+)|(\D+)", value)
+    return (
+        tuple((0, float(number), "") if number else (1, 0, word) for number, word in parts) or None
+    )

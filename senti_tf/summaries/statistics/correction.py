@@ -13,14 +13,11 @@ so the results are averaged over its posterior.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 
 from senti_tf.evaluation.metrics import Z_95
-from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.g_test import Floats, Indices
 from senti_tf.summaries.statistics.intervals import Estimate
-
-Indices = NDArray[np.integer]
 
 # The spreads tried, at even steps of a normal prior on their logarithm.
 _STEPS = np.linspace(-2.5, 2.5, 11)

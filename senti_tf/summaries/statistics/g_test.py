@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 Floats = NDArray[np.floating]
+Indices = NDArray[np.integer]
+LEVEL = 0.05
 
 
 def g_test(

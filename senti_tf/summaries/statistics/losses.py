@@ -1,6 +1,6 @@
 """Whether the rows that were left out could reverse a comparison."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,7 +17,7 @@ class Losses(NamedTuple):
     are_unequal: Any
 
     @classmethod
-    def of(cls, rows: Any, left_out: Any, other_rows: Any, other_left_out: Any) -> "Losses":
+    def of(cls, rows: Any, left_out: Any, other_rows: Any, other_left_out: Any) -> Self:
         read, other_read = rows + left_out, other_rows + other_left_out
         own, others = left_out / np.maximum(read, 1), other_left_out / np.maximum(other_read, 1)
         z = g_test(left_out, read, left_out + other_left_out, read + other_read)

@@ -1,22 +1,18 @@
 """Finds the themes' mentions in all the rows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from senti_tf.summaries.answers.table import Answers, Indices
+from senti_tf.inference.predictor import Predictor
+from senti_tf.summaries.answers.table import Answers
 from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.statistics.g_test import Indices
 from senti_tf.summaries.themes.theme import Theme, Themes
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 Run = tuple[str, ...]  # some tokens in a row
 # Tokenizing costs more than scoring. So of more rows than this, it sees only those that hold the
@@ -40,7 +36,7 @@ def count_themes(themes: list[Theme], answers: Answers, texts: Texts, model: Pre
     as_written, stems = [tuple(p.lower().split()) for p in phrases], stems_of(model, phrases)
     firsts = {word for run in as_written + stems for word in run[:1]}
     beginnings = "|".join(re.escape(word[: max(4, len(word) - 2)]) for word in sorted(firsts))
-    counted, start, found = np.flatnonzero(answers["label"] >= 0).astype(np.int32), 0, []
+    counted, start, found = np.flatnonzero(answers.is_counted).astype(np.int32), 0, []
     for batch in texts.batches(answers["row"][counted]):
         rows, start = counted[start : start + len(batch)], start + len(batch)
         if len(counted) > _MANY_ROWS:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from senti_tf.summaries.answers.table import Answers, Indices, Sides
-from senti_tf.summaries.statistics.g_test import g_test
+from senti_tf.summaries.answers.table import Answers, Sides
+from senti_tf.summaries.statistics.g_test import Indices, g_test
 from senti_tf.summaries.themes import leaning
 from senti_tf.summaries.themes.searched import MOSTLY, Family, Searched
 from senti_tf.summaries.themes.theme import COMPLAINT, OTHER, PRAISE, Theme, kinds

@@ -1,20 +1,14 @@
 """What the model knows of single words: which are bare opinions, and which are synonyms."""
 
-from __future__ import annotations
-
 import functools
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from senti_tf.inference.predictor import Predictor
 from senti_tf.inference.word_vectors import WordVectors
-from senti_tf.summaries.answers.table import Indices
-from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.statistics.g_test import Floats, Indices
 from senti_tf.summaries.themes import at_large
 from senti_tf.summaries.themes.terms import Terms
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 _COMMON_WORDS = 2000
 _NEUTRAL, _LEANING, _STRONG = 0.3, 0.6, 0.87  # scores of a word by itself

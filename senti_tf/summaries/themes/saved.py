@@ -1,19 +1,14 @@
 """Themes in a text file that a person can edit, so that a later run counts the same ones."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from senti_tf.atomic import atomic_output
 from senti_tf.errors import UserError
+from senti_tf.inference.predictor import Predictor
 from senti_tf.summaries.themes.counting import stems_of
 from senti_tf.summaries.themes.theme import OTHER, Theme
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 IGNORE = "ignore"
 _HEADER = f"""\

@@ -1,21 +1,17 @@
 """The posts that themes are picked from, and which of their terms may name one."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from senti_tf.summaries.answers.table import Answers, Indices
+from senti_tf.inference.predictor import Predictor
+from senti_tf.summaries.answers.table import Answers
 from senti_tf.summaries.rows.texts import Texts
+from senti_tf.summaries.statistics.g_test import Indices
 from senti_tf.summaries.themes.at_large import AtLarge
 from senti_tf.summaries.themes.meanings import Meanings
 from senti_tf.summaries.themes.terms import Terms
 from senti_tf.summaries.themes.theme import Theme
-
-if TYPE_CHECKING:
-    from senti_tf.inference.predictor import Predictor
 
 MAX_BYTES = 5_000_000  # some 60,000 tweets
 MOSTLY, _OFTEN = 0.6, 0.1  # shares of a term's posts
@@ -31,7 +27,7 @@ class Searched:
     def __init__(self, answers: Answers, texts: Texts, model: Predictor) -> None:
         share = MAX_BYTES / (texts.size * len(answers.rows) / texts.count)
         is_drawn = np.random.default_rng(0).random(len(answers.rows), np.float32) < share
-        self.rows = np.flatnonzero(is_drawn & (answers["label"] >= 0) & ~answers["little_known"])
+        self.rows = np.flatnonzero(is_drawn & (answers.is_counted) & ~answers["little_known"])
         self.weights, self.sides = answers["weight"][self.rows], answers.side[self.rows]
         self.terms = terms = Terms(model.tokenize(texts.take(answers["row"][self.rows])))
         self.at_large, self.meanings = AtLarge(terms), Meanings(model, terms)

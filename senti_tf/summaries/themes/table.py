@@ -7,11 +7,9 @@ import pandas as pd
 
 from senti_tf.summaries.answers.table import Answers
 from senti_tf.summaries.shares import Shares, Tally
-from senti_tf.summaries.statistics.g_test import g_test, p_value
+from senti_tf.summaries.statistics.g_test import LEVEL, g_test, p_value
 from senti_tf.summaries.themes.theme import Themes
 from senti_tf.tables.results import added_names
-
-_LEVEL = 0.05
 
 
 def theme_table(themes: Themes, chosen: list[int], groups: Tally, keys: pd.DataFrame) -> Shares:
@@ -25,22 +23,19 @@ def theme_table(themes: Themes, chosen: list[int], groups: Tally, keys: pd.DataF
         elsewhere = tally.rest(tally.rows) / np.maximum(groups.rest(groups.rows)[group], 1)
         hits, rows = tally.distinct.sum(1), groups.distinct.sum(1)
         z = g_test(hits, rows[group], hits + tally.rest(hits), (rows + groups.rest(rows))[group])
-        is_clear = p_value(z, np.array([*map(themes.tests, own)]) * len(groups.keys)) < _LEVEL
+        is_clear = p_value(z, np.array([*map(themes.tests, own)]) * len(groups.keys)) < LEVEL
         figures["prevalence_elsewhere"] = elsewhere
         figures["stands_out"] = is_clear & (figures["prevalence"] > elsewhere)
-    table = tally.table(**figures)
+    figures, keys_shown = tally.table(**figures).figures, tally.keys
     if not groups.by:  # A saved theme that nobody mentions any more is worth its row.
-        rows = {int(key[0]): row for row, key in enumerate(tally.keys)}
-        order, own = [rows.get(theme, -1) for theme in chosen], [themes.all[i] for i in chosen]
-        nothing = {name: 0 if name in ("n", "prevalence") else np.nan for name in table.figures}
-        figures = {name: np.r_[v, nothing[name]][order] for name, v in table.figures.items()}
-        table = Shares(table.by, table.classes, [("",)] * len(chosen), figures)
-    named = {"theme": [theme.name for theme in own], "kind": [theme.kind for theme in own]}
-    return dataclasses.replace(
-        table,
-        groups=[(theme.topic, *key[1:]) for theme, key in zip(own, table.groups, strict=True)],
-        figures=table.figures | {name: np.array(values, object) for name, values in named.items()},
-    )
+        rows = pd.Index([int(key[0]) for key in tally.keys]).get_indexer(chosen)
+        own, keys_shown = [themes.all[number] for number in chosen], [("",)] * len(chosen)
+        nothing = {"n": 0, "prevalence": 0}
+        figures = {name: np.r_[v, nothing.get(name, np.nan)][rows] for name, v in figures.items()}
+    figures["theme"] = np.array([theme.name for theme in own], object)
+    figures["kind"] = np.array([theme.kind for theme in own], object)
+    topics = [(theme.topic, *key[1:]) for theme, key in zip(own, keys_shown, strict=True)]
+    return Shares(tally.by, groups.answers.classes, topics, figures)
 
 
 def theme_tally(themes: Themes, chosen: list[int], answers: Answers, keys: pd.DataFrame) -> Tally:

@@ -1,17 +1,12 @@
 """The words and two-word phrases of some posts, and where they occur."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-if TYPE_CHECKING:
-    from senti_tf.inference.tokens import Tokens
+from senti_tf.inference.tokens import Tokens
 
 # Which of the model's tokens may name a theme: no number, handle or punctuation.
 _WORD = r"^#?\pL[\pL\pM\pN-]{0,29}$"

@@ -1,15 +1,13 @@
 """A theme, and the table of which rows mention which."""
 
-from __future__ import annotations
-
 import dataclasses
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from senti_tf.summaries.answers.table import Answers, Indices, Sides
-from senti_tf.summaries.statistics.g_test import Floats
+from senti_tf.summaries.answers.table import Answers, Sides
+from senti_tf.summaries.statistics.g_test import Floats, Indices
 
 COMPLAINT, PRAISE, OTHER = "complaint", "praise", "other"
 _MOST_KINDS, _MAIN_ONES = 6, 3
@@ -42,9 +40,9 @@ class Counts(NamedTuple):
     rows: Floats
     distinct: Floats  # with copies counted once
 
-    def within(self, strata: list[int] | slice, parts: list[int]) -> Counts:
+    def within(self, strata: list[int] | slice, parts: list[int]) -> Self:
         """Summed over `parts`, so without that axis."""
-        return Counts(*(counts[:, strata][:, :, parts].sum(2) for counts in self))
+        return type(self)(*(counts[:, strata][:, :, parts].sum(2) for counts in self))
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -53,7 +51,7 @@ class Themes:
     mentions: sparse.csc_array  # bool [rows of the answers, themes]
 
     @classmethod
-    def none(cls, answers: Answers) -> Themes:
+    def none(cls, answers: Answers) -> Self:
         return cls([], sparse.csc_array((len(answers.rows), 0), dtype=bool))
 
     def rows(self, theme: int) -> Indices:
