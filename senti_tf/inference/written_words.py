@@ -1,12 +1,14 @@
 """Lays the graph's tokens over a text, to give its words as they were written."""
 
+import itertools
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import regex
 
-from senti_tf.text.patterns import UNSPACED
+from senti_tf.text.patterns import BOUNDED_URL, MAX_CHARACTERS, UNSPACED
 
 _CHUNK = re.compile(r"\S+")
 _IS_UNSPACED = regex.compile(f"[{UNSPACED}]").match
@@ -27,9 +29,18 @@ class Word(NamedTuple):
         return self.text.rstrip(_CLOSING).endswith(tuple(_SENTENCE_ENDS))
 
 
+def _as_read(text: str) -> str:
+    """Letter for letter, so that no token is found in a link, or missed and found further on."""
+    forms = {letter: unicodedata.normalize("NFKC", letter) for letter in set(text)} | {"’": "'"}
+    plain = text.translate(
+        {ord(letter): form for letter, form in forms.items() if len(form) == 1 and form.isascii()}
+    )
+    return re.sub(BOUNDED_URL, lambda link: re.sub("[!-~]", " ", link[0]), plain)
+
+
 def _spans(text: str, tokens: Sequence[str]) -> dict[int, tuple[int, int]]:
     """Where each token is. Links and punctuation are left out, since the graph respells them."""
-    spans, place = {}, 0
+    spans, place, text = {}, 0, _as_read(text[:MAX_CHARACTERS])
     for number, token in enumerate(tokens):
         is_as_written = token != "url" and not (
             token.isascii() and not any(map(str.isalnum, token))
@@ -47,8 +58,8 @@ def written_words(
     spans = _spans(text, tokens)
     cuts = [
         start
-        for number, (start, _) in spans.items()
-        if _IS_UNSPACED(text, start) or (number and _IS_UNSPACED(tokens[number - 1]))
+        for (previous, _), (start, _) in itertools.pairwise(spans.values())
+        if _IS_UNSPACED(text, start) or _IS_UNSPACED(text, previous)
     ]
     is_mention, joins = bytearray(len(text)), set()
     for number, (start, stop) in spans.items():

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from senti_tf.inference.explanation import PASSAGE_WORDS, explain, share_out
+from senti_tf.inference.written_words import written_words
 from senti_tf.text.patterns import MAX_CHARACTERS
 from tests.word_counter import WordCounter
 
@@ -91,6 +92,20 @@ def test_a_chinese_sentence_has_an_effect_for_each_piece(fast_model):
     assert "".join(word for word, _ in words) == text
     assert dict(words)["电池"] == 0
     assert "差" in strongest(words)
+
+
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("see https://example.com/battery the battery is awful", "battery"),
+        ("I don’t like the battery and I won't keep it", "battery"),
+        ("买了１个，电池太差了，只给1星", "电池"),
+        ("配送が遅すぎます、iPhoneは良いです", "iPhone"),
+    ],
+)
+def test_the_mention_is_found_where_it_was_written(fast_model, text, topic):
+    words = written_words(text, *fast_model.tokenize([text], topic).row(0))
+    assert [word.text for word in words if word.mention] == [topic]
 
 
 def test_a_word_is_judged_in_the_language_of_its_text(fast_model):
