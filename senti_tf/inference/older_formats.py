@@ -35,8 +35,7 @@ class _Older:
         rows = len(columns["text"])
         columns = {"topic": inputs.encode_topics("", rows)} | dict(columns)
         if signature == "tokens":
-            reader = _reader(self._threads)
-            return reader.run(signature, columns, skip, inline or not reader.has_threads)
+            return self._ask_reader(signature, columns, inline)
 
         own = _INSTEAD.get(signature, signature)
         own = own if own in self._graph.signatures else "members"  # with an empty topic
@@ -51,8 +50,13 @@ class _Older:
         if self._scores:
             outputs.setdefault("score", outputs["probabilities"] @ np.array(self._scores, "f4"))
         if self._tells_language and signature not in _INSTEAD:
-            return outputs | {"language": self.run("tokens", columns, "", inline)["language"]}
+            read = self._ask_reader("serving_default", columns, inline)
+            return outputs | {"language": read["language"]}
         return outputs | {"language": np.full(rows, b"", object)}
+
+    def _ask_reader(self, signature: str, columns: Mapping[str, Strings], inline: bool) -> Outputs:
+        reader = _reader(self._threads)
+        return reader.run(signature, columns, "label", inline or not reader.has_threads)
 
 
 def migrated(graph: Session, manifest: Manifest, threads: int) -> Session | _Older:
