@@ -78,7 +78,7 @@ class TextEncoder:
         plain = self.style.strip_tags(kept)
         if topics is not None and self._mark_mentions:
             plain = _with_lines_as_sentences(plain, topics)
-        tokens = self.lookup(plain, languages)
+        tokens = self.lookup(plain, languages, spelled=topics is not None)
         encoded = Encoded(
             texts=kept,
             ids=tokens.ids,
@@ -110,7 +110,7 @@ class TextEncoder:
         is_cut = found.mentioned & (tokens.lengths > positions.SHORT_TEXT)
 
         def cut() -> tuple[tf.Tensor, ...]:
-            is_near = positions.around_mentions(columns[1], tokens.rows, tokens.lengths, columns[3])
+            is_near = positions.around_mentions(tokens, columns[1], found.inside)
             is_kept = is_near | ~tf.gather(is_cut, tokens.rows)
             lengths, at = packing.count_by_row(is_kept, tokens.rows, is_cut), tf.where(is_kept)
             return lengths, *(tf.gather_nd(column, at) for column in columns)

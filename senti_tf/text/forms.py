@@ -60,6 +60,7 @@ class Forms:
         self._rules, self._invariant = english["rules"], english["only_look_inflected"]
         self._shortest = self.setting("shortest_stem", _SHORTEST_STEM)
         self._has_compounds = self.setting("compounds", False)
+        self._unmistakable = self.setting("unmistakable", _UNMISTAKABLE)
         # A mention may then start inside a word.
         self.is_loose = self._has_compounds | (self.setting("prefixes", "") != "")
 
@@ -123,9 +124,10 @@ class Forms:
         unlinked = tf.strings.regex_replace(other, "^(?:s|n)|(?:s|e?n)$", "")
         is_listed = functools.partial(language_evidence.load().is_listed, languages=languages)
         is_word = is_listed(other) | (is_listed(unlinked) & (_letters(unlinked) > 3))
+        is_unmistakable = size >= tf.gather(self._unmistakable, languages)
         return (
             tf.gather(self._has_compounds, languages)
             & (tf.equal(start, names) | tf.equal(end, names))
             & (tf.minimum(size, rest) >= _SHORTEST_IN_COMPOUND)
-            & ((is_word & (rest > _SHORTEST_IN_COMPOUND)) | (size >= _UNMISTAKABLE))
+            & ((is_word & (rest > _SHORTEST_IN_COMPOUND)) | is_unmistakable)
         )

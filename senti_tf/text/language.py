@@ -80,7 +80,7 @@ def _sample(is_word: tf.Tensor, rows: tf.Tensor, texts: tf.Tensor) -> tf.Tensor:
     steps = tf.maximum(tf.minimum(steps, counts // _FEWEST_WORDS_TO_READ), 1)
     limits = tf.cumsum(counts)
     taken = packing.ranges(limits - counts, limits, steps)
-    return packing.gather_scalars(packing.indices_where(is_word), taken)
+    return tf.gather(tf.where(is_word), taken)
 
 
 class Identifier:
@@ -116,7 +116,7 @@ class Identifier:
                 packing.gather_scalars(doubtful, rows) & tf.not_equal(most, 0), rows, texts
             )
             chosen, number = tf.where(doubtful), tf.cumsum(tf.cast(doubtful, tf.int32)) - 1
-            own_rows = packing.gather_scalars(number, packing.gather_scalars(rows, at))
+            own_rows = packing.gather_scalars(number, tf.gather_nd(rows, at))
             words, which = spellings.distinct(at)
             found = leads(words, which, own_rows, chosen) - self._needed
             return tf.tensor_scatter_nd_update(english, chosen, tf.argmax(found, 1, tf.int32))

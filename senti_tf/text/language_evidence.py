@@ -115,8 +115,8 @@ class Evidence:
 
     def _spelling(self, words: tf.Tensor, frequencies: tf.Tensor) -> tf.Tensor:
         """Lowers the frequency in each language that the word looks less like than the best."""
-        width, ids = self._trigrams.shape[1], trigram_ids(words)
-        shares = tf.reduce_sum(tf.cast(tf.gather(self._trigrams, ids), tf.float32), 1)
+        width, ids = self._trigrams.shape[1], tf.transpose(trigram_ids(words))
+        shares = tf.reduce_sum(tf.cast(tf.gather(self._trigrams, ids), tf.float32), 0)
         shares = tf.where(frequencies[:, :width] > 0, shares * STORED_UNIT, 10 * _NEVER)
         behind = _SPELLING_WEIGHT * (shares - tf.reduce_max(shares, 1, keepdims=True))
         behind = tf.pad(behind, [[0, 0], [0, len(self.languages) - width]], constant_values=-1)

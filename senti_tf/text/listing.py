@@ -2,7 +2,7 @@
 
 import tensorflow as tf
 
-from senti_tf.text import clauses, forms, language, packing, patterns, tokenizer
+from senti_tf.text import clauses, forms, language, patterns, tokenizer
 from senti_tf.text.encoder import TextEncoder
 from senti_tf.text.tokens import CONTINUES
 
@@ -14,14 +14,14 @@ def list_words(encoder: TextEncoder, texts: tf.Tensor, topics: tf.Tensor) -> dic
     valid = tf.strings.unicode_transcode(kept, "UTF-8", "UTF-8")
     tokens = encoder.lookup(encoder.style.strip_tags(valid))
     found = encoder.find(tokens, topics)
-    at = packing.indices_where(tf.not_equal(tokens.joins, CONTINUES))
-    rows, (words, which) = tf.gather(tokens.rows, at), tokens.spellings.distinct(at)
+    at = tf.where(tf.not_equal(tokens.joins, CONTINUES))
+    rows, (words, which) = tf.gather_nd(tokens.rows, at), tokens.spellings.distinct(at)
 
     def joined(strings: tf.Tensor, separator: str) -> tf.Tensor:
         return tf.strings.unsorted_segment_join(strings, rows, tf.size(texts), separator)
 
     def marks(by_token: tf.Tensor) -> tf.Tensor:
-        return joined(tf.where(tf.gather(by_token, at), "1", "0"), "")
+        return joined(tf.where(tf.gather_nd(by_token, at), "1", "0"), "")
 
     return {
         "words": joined(tf.gather(words, which), " "),

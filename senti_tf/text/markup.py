@@ -29,7 +29,7 @@ _SHORTCODE = rf"\B:{_NAME}+:|:[a-z+-]{_NAME}*:\B"
 _STYLED_NAME = re.compile(r"(?:LATIN LETTER SMALL CAPITAL|NEGATIVE .* CAPITAL LETTER) (\w)")
 _STROKES = "\u0332\u0333\u0335\u0336"  # these underline or strike out the letter before them
 _PUNCTUATION = {"。": ".", "｡": ".", "、": ",", "､": ",", "،": ",", "؛": ";", "؟": "?", "।": "."}
-_ARABIC_VOWEL_MARKS = r"[\x{640}\x{64B}-\x{652}]"  # and the stroke that only stretches a word
+_ARABIC_MARKS = ((0x64B, 0x653), (0x640, 0x641))  # vowels, and the stroke that stretches a word
 _HALF_WIDTH_KANA = (0xFF66, 0xFFA0)
 _WITH_ACCENTS = ((0xC0, 0x530), (0x1E00, 0x1F00), (0x3040, 0x3100))
 _DECOMPOSED = (
@@ -71,7 +71,7 @@ def _composed_letters() -> dict[str, str]:
 
 @functools.cache
 def _plain_letters() -> dict[str, str]:
-    plain = dict.fromkeys(_STROKES, "") | _PUNCTUATION
+    plain = dict.fromkeys([*_STROKES, *_between(*_ARABIC_MARKS)], "") | _PUNCTUATION
     plain |= {kana: unicodedata.normalize("NFKC", kana) for kana in _between(_HALF_WIDTH_KANA)}
     for styled in _between(*patterns.STYLED_BLOCKS):
         form = unicodedata.normalize("NFKC", styled)
@@ -107,7 +107,7 @@ def normalize(strings: tf.Tensor) -> tf.Tensor:
 
     def read() -> tf.Tensor:
         pattern = f"{_DECOMPOSED}|[{''.join(_plain_letters())}]|{_SHORTCODE}"
-        bare = tf.strings.regex_replace(tokenizer.normalize(strings), _ARABIC_VOWEL_MARKS, "")
+        bare = tokenizer.normalize(strings)
         fenced = tf.strings.regex_replace(bare, pattern, f"{_FENCE}\\0{_FENCE}")
         pieces = tokenizer.split(fenced, _FENCE)
         forms = table().lookup(pieces.values)

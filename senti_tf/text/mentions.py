@@ -11,10 +11,11 @@ import tensorflow as tf
 from senti_tf.text import forms, packing, tokenizer
 from senti_tf.text.styles import Style
 from senti_tf.text.tokens import APART, CONTINUES, Tokens
-from senti_tf.text.vocabulary import Vocabulary
+from senti_tf.text.vocabulary import HARD_BREAKS, SOFT_BREAKS, UNKNOWN_ID, Vocabulary
 
 _LOWER_CASE = 0x2020
 _PUNCTUATION = r"[\pP$]+"
+_LAST_BREAK_ID = len(SOFT_BREAKS) + len(HARD_BREAKS)
 
 
 class Mentions(NamedTuple):
@@ -29,7 +30,8 @@ def word_keys(tokens: tf.Tensor) -> tokenizer.Pieces:
     """With their accents still. A token gives none, one or, without spaces, one a character."""
 
     def rewrite(joined: tf.Tensor) -> tf.Tensor:
-        return tokenizer.fence_unspaced(tf.strings.regex_replace(joined, _PUNCTUATION, ""))
+        bare = tf.strings.regex_replace(joined, _PUNCTUATION, "")
+        return tokenizer.fence_unspaced(tf.strings.regex_replace(bare, "ß", "ss"))
 
     return tokenizer.split(tokenizer.rewrite_as_one(rewrite, tokenizer.lower(tokens)), "\t")
 
@@ -59,6 +61,7 @@ class _Names:
         self.joined = tf.strings.unsorted_segment_join(words.values, words.rows, tf.size(names))
         self.sizes = tf.strings.length(self.joined)
         self.starts = tf.cumsum(self.sizes, exclusive=True)
+        self.has_punctuation = tf.strings.regex_full_match(names, r".*\pP.*")
 
         # A text may put a space wherever the name shows a joint, as in PlayStation or Wi-Fi.
         parts = tokenizer.split(tokenizer.rewrite_as_one(part, tokens.values), "\t")
@@ -154,8 +157,18 @@ class _Search:
         shifts = self._of_name(names.first_words, runs.rows) - runs.first
         return runs, run, words.keys(at), tf.gather(names.words, at + tf.gather(shifts, run))
 
+    def _spans_a_break(self, runs: _Runs) -> tf.Tensor:
+        """Where no space parts words, a comma does. Elsewhere names hold them: Washington, DC."""
+        later, run = runs._replace(first=runs.first + 1).words()
+        previous, own = (tf.gather(self._words.owners, at) for at in (later - 1, later))
+        ids = tf.gather(self._tokens.ids, tf.maximum(own - 1, previous))
+        is_break = (own - 1 > previous) & (ids > UNKNOWN_ID) & (ids <= _LAST_BREAK_ID)
+        is_break &= tokenizer.is_unspaced(self._words.keys(later))
+        is_expected = self._of_name(self._names.has_punctuation, runs.rows)
+        return (packing.count_by_row(is_break, run, runs.first) > 0) & ~is_expected
+
     def marks(self, runs: _Runs) -> tf.Tensor:
-        covered, _ = runs.words()
+        covered, _ = runs.where(~self._spans_a_break(runs)).words()
         return packing.count_by_row(tf.ones_like(covered), covered, self._words.rows) > 0
 
 
@@ -224,6 +237,8 @@ class Finder:
                 keys, wanted, tf.gather(languages, tf.gather(apart.rows, run))
             )
             apart = apart.where(tf.equal(packing.count_by_row(~agree, run, apart.first), 0))
-            return exact | search.marks(joined) | search.marks(apart)
+            return exact | search.marks(
+                _Runs(*(tf.concat(p, 0) for p in zip(joined, apart, strict=True)))
+            )
 
         return packing.cond_as_loop(tf.reduce_any(starts, 0), with_other_forms, exact)

@@ -15,6 +15,7 @@ from senti_tf.text.vocabulary import CONTINUATION, MISSING, UNKNOWN_ID, WORD_STA
 
 LONGEST, LONGEST_UNSPACED = 10, 5  # characters; a longer piece is only ever a whole word
 _MOST_STEPS = 64  # a longer word is cut in stretches of this many characters, side by side
+_ID_BITS = 24  # a match has its size above these, so the longest piece is the largest number
 _WEIGHTS = np.random.RandomState(0).randint(2**37, 2**38, LONGEST, np.int64)
 IS_UNSPACED = regex.compile(f"[{patterns.UNSPACED}]+").fullmatch
 
@@ -34,13 +35,14 @@ def spelling(key: str) -> str:
 class PieceCutter(tf.Module):
     def __init__(self, vocabulary: Vocabulary) -> None:
         super().__init__()
-        ids = {0: MISSING}  # a table may not be empty
+        matches = {0: UNKNOWN_ID}  # a table may not be empty
         for key, piece_id in vocabulary.ids().items():
             if 0 < len(spelled := spelling(key)) <= LONGEST:
-                ids[int(_WEIGHTS[: len(spelled)] @ list(map(ord, spelled)))] = piece_id
-        entries = tf.constant(list(ids), tf.int64), tf.constant(list(ids.values()), tf.int32)
+                number = int(_WEIGHTS[: len(spelled)] @ list(map(ord, spelled)))
+                matches[number] = len(spelled) << _ID_BITS | piece_id
+        entries = tf.constant(list(matches), tf.int64), tf.constant(list(matches.values()))
         self.table = tf.lookup.StaticHashTable(
-            tf.lookup.KeyValueTensorInitializer(*entries), MISSING
+            tf.lookup.KeyValueTensorInitializer(*entries), UNKNOWN_ID
         )
 
     def __call__(self, words: tf.Tensor, unspaced: bool) -> Cut:
@@ -52,46 +54,45 @@ class PieceCutter(tf.Module):
         characters = tf.raw_ops.UnicodeDecode(input=line, input_encoding="UTF-8").char_values
         is_mark = tf.equal(characters, ord(WORD_START))
         marks = packing.indices_where(is_mark)
-        limits = tf.concat([marks, [tf.size(characters)]], 0)[1:]
-        ids = self._longest_matches(characters, marks + int(unspaced), limits, unspaced)
+        numbers = tf.cumsum(tf.cast(is_mark, tf.int32))  # of each character's word, from 1
+        bounds = tf.concat([marks, tf.shape(characters)], 0)
+        stretches = packing.ranges(marks + int(unspaced), bounds[1:], _MOST_STEPS)
+        ends = tf.minimum(tf.gather(bounds, tf.gather(numbers, stretches)), stretches + _MOST_STEPS)
+        matches = self._longest_matches(characters, stretches, ends, unspaced)
 
-        starts = packing.indices_where(ids >= 0)
-        owners = packing.gather_scalars(tf.cumsum(tf.cast(is_mark, tf.int32)), starts) - 1
+        starts = tf.where(matches >= 0)
+        owners = tf.gather_nd(numbers, starts) - 1
         counts = packing.count_by_row(tf.ones_like(owners), owners, words)
         if unspaced:
             letters = tf.gather_nd(characters, tf.where(~is_mark))
+            splits = packing.indices_where(matches >= 0) - owners - 1
             spellings = tf.raw_ops.UnicodeEncode(
                 input_values=letters,
-                input_splits=tf.concat([starts - owners - 1, [tf.size(letters)]], 0),
+                input_splits=tf.concat([splits, tf.shape(letters)], 0),
                 output_encoding="UTF-8",
             )
         else:
-            spellings = tf.fill(tf.shape(starts), "")
-        return Cut(packing.gather_scalars(ids, starts), counts, spellings)
+            spellings = tf.fill(tf.shape(owners), "")
+        return Cut(tf.gather_nd(matches, starts) & (2**_ID_BITS - 1), counts, spellings)
 
     def _longest_matches(
-        self, characters: tf.Tensor, starts: tf.Tensor, limits: tf.Tensor, unspaced: bool
+        self, characters: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor, unspaced: bool
     ) -> tf.Tensor:
-        """For each character, the id of the piece that starts there, or MISSING."""
+        """For each character, the size and id of the piece that starts there, or MISSING."""
         width = LONGEST_UNSPACED if unspaced else LONGEST
         padded = tf.pad(tf.cast(characters, tf.int64), [[0, width]])
-        stretches = tf.raw_ops.RaggedRange(starts=starts, limits=limits, deltas=_MOST_STEPS)
-        at = stretches.rt_dense_values
-        per_word = tf.cast(stretches.rt_nested_splits, tf.int32)
-        ends = tf.gather(limits, packing.row_ids(per_word[1:] - per_word[:-1]))
-        sizes = tf.range(1, width + 1)[:, None]
+        offsets = np.arange(width, dtype=np.int32)[:, None]
 
-        def advance(at: tf.Tensor, ends: tf.Tensor, ids: tf.Tensor) -> Any:
-            window = packing.gather_scalars(padded, at + (sizes - 1))  # [width, words]
-            found = self.table.lookup(tf.cumsum(window * _WEIGHTS[:width, None]))
-            found = tf.where(at + sizes <= ends, found, MISSING)
-            # With its size in the high bits, the longest piece is the largest number.
-            best = tf.reduce_max(tf.where(found < 0, UNKNOWN_ID, sizes * 2**24 + found), 0)
-            ids = tf.tensor_scatter_nd_update(ids, at[:, None], best & (2**24 - 1))
-            at += tf.where(best > 0, best // 2**24, 1 if unspaced else _MOST_STEPS)
+        def advance(at: tf.Tensor, ends: tf.Tensor, matches: tf.Tensor) -> Any:
+            places = at + offsets  # [width, words]
+            keys = tf.cumsum(packing.gather_scalars(padded, places) * _WEIGHTS[:width, None])
+            best = tf.reduce_max(tf.where(places < ends, self.table.lookup(keys), UNKNOWN_ID), 0)
+            matches = tf.tensor_scatter_nd_update(matches, tf.expand_dims(at, 1), best)
+            sizes = tf.bitwise.right_shift(best, _ID_BITS)
+            at += tf.maximum(sizes, 1) if unspaced else tf.where(best > 0, sizes, _MOST_STEPS)
             unfinished = tf.where(at < ends)
-            return tf.gather_nd(at, unfinished), tf.gather_nd(ends, unfinished), ids
+            return tf.gather_nd(at, unfinished), tf.gather_nd(ends, unfinished), matches
 
-        start = at, tf.minimum(ends, at + _MOST_STEPS), tf.fill(tf.shape(characters), MISSING)
+        start = starts, ends, tf.fill(tf.shape(characters), MISSING)
         shapes = (tf.TensorShape([None]),) * len(start)
         return tf.while_loop(lambda at, *_: tf.size(at) > 0, advance, start, shapes)[2]

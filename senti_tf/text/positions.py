@@ -1,9 +1,12 @@
 """Where each token stands in relation to its topic's mentions, and which are near enough."""
 
+import string
+
 import tensorflow as tf
 
 from senti_tf.text import clauses, packing
 from senti_tf.text.clauses import HARD
+from senti_tf.text.tokens import Tokens
 
 NO_TOPIC, NOT_MENTIONED, MENTION = range(3)
 _FIRST_RELATIVE = 3
@@ -18,20 +21,27 @@ _OTHER_ROW = 2**31 - 1  # more than the breaks of `patterns.MAX_CHARACTERS` can 
 _NOWHERE = 2**62
 
 
-def around_mentions(
-    roles: tf.Tensor, rows: tf.Tensor, lengths: tf.Tensor, inside: tf.Tensor
-) -> tf.Tensor:
-    """The tokens of each sentence with a mention, and of the next if it goes on with "it".
+def _only_seems_to_open(tokens: Tokens, opens: tf.Tensor) -> tf.Tensor:
+    """Where a writer starts sentences with capitals, none starts in "ca. 2" or "Amazon.com"."""
+    is_small = [chr(byte) in string.ascii_lowercase + string.digits for byte in range(256)]
+    small = opens & tf.gather(is_small, tf.cast(tokens.spellings.first_bytes(), tf.int32))
+    some, every = (packing.count_by_row(of, tokens.rows, tokens.lengths) for of in (small, opens))
+    return small & tf.gather(2 * some < every, tokens.rows)
 
-    Takes int32 [tokens] twice, int32 [batch] and bool [tokens]; returns bool [tokens].
+
+def around_mentions(tokens: Tokens, roles: tf.Tensor, inside: tf.Tensor) -> tf.Tensor:
+    """The tokens of each sentence with a mention, and of the next if it goes on with that one.
+
+    Takes int32 [tokens] and bool [tokens]; returns bool [tokens].
     """
+    rows, lengths = tokens.rows, tokens.lengths
     is_end = tf.cast((roles & clauses.ENDS_SENTENCE) > 0, tf.int32)
     # Each row leaves a number unused, so that no sentence follows one of another row.
     sentences = tf.cumsum(is_end, exclusive=True) + 2 * rows + 1
     numbers = tf.range(tf.reduce_sum(is_end) + 2 * tf.size(lengths) + 1)
     is_about = packing.count_by_row(inside, sentences, numbers) > 0
     opens = tf.not_equal(sentences, tf.pad(sentences, [[1, 0]])[:-1])
-    refers_back = opens & ((roles & clauses.REFERS_BACK) > 0)
+    refers_back = (opens & ((roles & clauses.REFERS_BACK) > 0)) | _only_seems_to_open(tokens, opens)
     goes_on = packing.count_by_row(refers_back, sentences, numbers) > 0
     is_about |= goes_on & tf.concat([[False], is_about[:-1]], 0)
 

@@ -42,7 +42,7 @@ def rewrite_as_one(rewrite: Callable[[tf.Tensor], tf.Tensor], strings: tf.Tensor
     joined = rewrite(tf.strings.reduce_join(strings, 0, keepdims=True, separator=" "))
     # The added space keeps a lone empty string, which the split would drop.
     parts = tf.raw_ops.StringSplit(input=joined + " ", delimiter=" ", skip_empty=False).values
-    return parts[: tf.size(strings)]
+    return tf.slice(parts, [0], tf.shape(strings))
 
 
 def normalize(texts: tf.Tensor) -> tf.Tensor:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from senti_tf.text import packing
+from senti_tf.text import packing, tokenizer
 
 # How a token stands to the one before it. A hashtag's words and a compound's parts are JOINED, as
 # are the pieces of a script without spaces. A later piece of an ordinary word CONTINUES it.
@@ -18,9 +18,25 @@ class Spellings(NamedTuple):
     chunks: tf.Tensor  # string; `index` names only those that are all ASCII letters
     others: tf.Tensor  # string
 
-    def distinct(self, tokens: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        """`tf.unique` of these tokens' spellings. Most repeats go as integers, which is quick."""
-        places, which = tf.unique(packing.gather_scalars(self.index, tokens))
+    @staticmethod
+    def empty() -> "Spellings":
+        return Spellings(tf.zeros([0], tf.int32), *[tf.zeros([0], tf.string)] * 2)
+
+    def spliced(self, new: tf.Tensor, index: tf.Tensor) -> "Spellings":
+        """`index` is into these tokens and then the `new` strings, as `packing.splice` gives it."""
+        first = tf.size(self.chunks) + tf.size(self.others)
+        places = tf.concat([self.index, first + tf.range(tf.size(new))], 0)
+        others = tf.concat([self.others, new], 0)
+        return Spellings(packing.gather_scalars(places, index), self.chunks, others)
+
+    def first_bytes(self) -> tf.Tensor:
+        """uint8 [tokens]"""
+        firsts = [tokenizer.first_bytes(strings) for strings in (self.chunks, self.others)]
+        return packing.gather_scalars(tf.concat(firsts, 0), self.index)
+
+    def distinct(self, at: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """`tf.unique` of the spellings `at`, [tokens, 1]. Most repeats go quickly, as ints."""
+        places, which = tf.unique(tf.gather_nd(self.index, at))
         count = tf.size(self.chunks)
         plain, others = tf.where(places < count), tf.where(places >= count)
         spelled = [

@@ -62,8 +62,14 @@ class WordLookup(tf.Module):
             self._hashtag_pattern = respelling.hashtag_pattern(vocabulary.words)
             self._is_word = tf.constant(list(map(_is_word, vocabulary.words)))
 
-    def __call__(self, texts: tf.Tensor, languages: tf.Tensor | None = None) -> Tokens:
-        """`languages`, int32 [batch], overrules the text's own evidence where it is 0 or more."""
+    def __call__(
+        self, texts: tf.Tensor, languages: tf.Tensor | None = None, spelled: bool = True
+    ) -> Tokens:
+        """`languages`, int32 [batch], overrules the text's own evidence where it is 0 or more.
+
+        Unless they are `spelled`, the tokens have no spellings. A graph drops unused ops by itself,
+        but not those that give a loop's results.
+        """
         ids, spellings, lengths = self._read(texts)
         rows, told = packing.row_ids(lengths), tf.fill(tf.shape(texts), language.UNTOLD)
         if self._style.tells_language:
@@ -78,36 +84,30 @@ class WordLookup(tf.Module):
         lacks_english = tf.equal(packing.count_by_row(is_word & (ids >= 0), rows, texts), 0)
         in_pieces = (tf.not_equal(languages, language.ENGLISH) | lacks_english) & self.has_pieces
         in_pieces = packing.gather_scalars(in_pieces, rows)
-        again = packing.indices_where((ids < 0) | (in_pieces & is_word))
+        again = tf.where((ids < 0) | (in_pieces & is_word))
 
         def read_again() -> tuple[tf.Tensor, ...]:
             parts = self._read_again(
-                *spellings.distinct(again), packing.gather_scalars(in_pieces, again)
+                *spellings.distinct(again), tf.gather_nd(in_pieces, again), spelled
             )
-            index, counts = packing.splice(ids, again[:, None], parts.starts, parts.sizes)
-            first = tf.size(spellings.chunks) + tf.size(spellings.others)
-            places = tf.concat([spellings.index, first + tf.range(tf.size(parts.codes))], 0)
+            index, counts = packing.splice(ids, again, parts.starts, parts.sizes)
+            new_codes = packing.gather_scalars(tf.concat([codes, parts.codes], 0), index)
             new_lengths = packing.count_by_row(counts, rows, texts)
-            return (
-                packing.gather_scalars(tf.concat([codes, parts.codes], 0), index),
-                packing.gather_scalars(places, index),
-                tf.concat([spellings.others, parts.spellings], 0),
-                packing.row_ids(new_lengths),
-                new_lengths,
-            )
+            new_spellings = spellings.spliced(parts.spellings, index) if spelled else nothing
+            return new_codes, packing.row_ids(new_lengths), new_lengths, new_spellings
 
-        codes = ids * 2**_FLAG_BITS
+        codes, nothing = ids * 2**_FLAG_BITS, Spellings.empty()
         # Most requests of one text have no unknown token, and every op has a fixed cost.
-        codes, index, others, rows, lengths = packing.cond_as_loop(
+        codes, rows, lengths, spellings = packing.cond_as_loop(
             tf.size(again) > 0,
             read_again,
-            (codes, spellings.index, spellings.others, rows, lengths),
+            (codes, rows, lengths, spellings if spelled else nothing),
         )
         return Tokens(
             ids=tf.bitwise.right_shift(codes, _FLAG_BITS),
             known=tf.equal(codes & _UNKNOWN, 0),
             joins=codes & (_UNKNOWN - 1),
-            spellings=Spellings(index, spellings.chunks, others),
+            spellings=spellings,
             rows=rows,
             lengths=lengths,
             languages=languages,
@@ -134,11 +134,15 @@ class WordLookup(tf.Module):
             packing.count_by_row(counts, chunks.rows, texts),
         )
 
-    def _read_again(self, spelled: tf.Tensor, which: tf.Tensor, in_pieces: tf.Tensor) -> _Parts:
+    def _read_again(
+        self, tokens: tf.Tensor, which: tf.Tensor, in_pieces: tf.Tensor, spelled: bool
+    ) -> _Parts:
         """Does the work once for each distinct token, in each of the two ways."""
         distinct, which = tf.unique(2 * which + tf.cast(in_pieces, tf.int32))
-        words = respelling.split_compounds(tf.gather(spelled, distinct // 2), self._hashtag_pattern)
-        spellings, codes, owners = self._look_up(words, tf.gather(distinct % 2 > 0, words.rows))
+        words = respelling.split_compounds(tf.gather(tokens, distinct // 2), self._hashtag_pattern)
+        spellings, codes, owners = self._look_up(
+            words, tf.gather(distinct % 2 > 0, words.rows), spelled
+        )
 
         sizes = packing.count_by_row(tf.ones_like(codes), owners, distinct)
         starts = tf.cumsum(sizes, exclusive=True)
@@ -148,7 +152,9 @@ class WordLookup(tf.Module):
             spellings, codes, *(packing.gather_scalars(v, which) for v in (starts, sizes))
         )
 
-    def _look_up(self, words: tokenizer.Pieces, in_pieces: tf.Tensor) -> tuple[tf.Tensor, ...]:
+    def _look_up(
+        self, words: tokenizer.Pieces, in_pieces: tf.Tensor, spelled: bool
+    ) -> tuple[tf.Tensor, ...]:
         """Each word whole, or with repeats dropped, or else cut into pieces.
 
         Gives the spelling and the code of each part, and the token that it came from.
@@ -172,13 +178,14 @@ class WordLookup(tf.Module):
             spaced = self._pieces_of_words(
                 *(tf.gather_nd(column, long_words) for column in (words.values, lowered, in_pieces))
             )
-            unspaced = self.cutter(tf.gather_nd(lowered, runs), unspaced=True)
-            unspaced = unspaced._replace(ids=_codes(unspaced.ids, unspaced.ids > 0))
+            unspaced = self._pieces_of_runs(tf.gather_nd(lowered, runs), spelled)
             new = Cut(*(tf.concat(pair, 0) for pair in zip(spaced, unspaced, strict=True)))
             at, starts = tf.concat([long_words, runs], 0), tf.cumsum(new.counts, exclusive=True)
             index, counts = packing.splice(codes, at, starts, new.counts)
             return (
-                tf.gather(tf.concat([words.values, new.spellings], 0), index),
+                tf.gather(tf.concat([words.values, new.spellings], 0), index)
+                if spelled
+                else words.values,
                 packing.gather_scalars(tf.concat([codes, new.ids], 0), index),
                 packing.gather_scalars(words.rows, packing.row_ids(counts)),
             )
@@ -186,12 +193,22 @@ class WordLookup(tf.Module):
         is_needed = tf.size(long_words) + tf.size(runs) > 0
         return packing.cond_as_loop(is_needed, cut, (words.values, codes, words.rows))
 
+    def _pieces_of_runs(self, runs: tf.Tensor, spelled: bool) -> Cut:
+        """With codes in place of ids."""
+
+        def cut() -> Cut:
+            ids, counts, spellings = self.cutter(runs, unspaced=True)
+            return Cut(_codes(ids, ids > 0), counts, spellings if spelled else runs)
+
+        nothing = tf.zeros([0], tf.int32)
+        return packing.cond_as_loop(tf.size(runs) > 0, cut, Cut(nothing, nothing, runs))
+
     def _pieces_of_words(self, words: tf.Tensor, lowered: tf.Tensor, in_pieces: tf.Tensor) -> Cut:
         """With codes in place of ids."""
         ids, counts, blank = self.cutter(lowered, unspaced=False)
         # A word that English lacks is only guessed at. Other languages are meant to be in pieces.
         is_known = in_pieces & (counts <= _MOST_PIECES_OF_A_KNOWN_WORD)
         codes = _codes(ids, tf.gather(is_known, packing.row_ids(counts)) & (ids > 0))
-        firsts = tf.cumsum(counts, exclusive=True)[:, None]
+        firsts = tf.expand_dims(tf.cumsum(counts, exclusive=True), 1)
         codes = tf.tensor_scatter_nd_update(codes + CONTINUES, firsts, tf.gather_nd(codes, firsts))
         return Cut(codes, counts, tf.tensor_scatter_nd_update(blank, firsts, words))
