@@ -167,6 +167,14 @@ def test_a_broken_sample_is_stopped_with_its_likely_cause(posts, model, damage, 
         summary(posts, model, damage(filled(posts)))
 
 
+def test_a_few_blanks_stop_a_sample_only_if_they_depend_on_the_class(posts, model):
+    clean = filled(posts)
+    summary(posts, model, clean.assign(label=clean.label.mask(clean.index % 25 == 1)))
+    gaps = clean.index[clean.label == "positive"][:12]
+    with pytest.raises(senti_tf.UserError, match="100% of its blank rows positive"):
+        summary(posts, model, clean.assign(label=clean.label.drop(gaps)))
+
+
 def test_a_sample_that_was_sorted_whole_is_not_stopped(posts, model):
     clean = filled(posts)
     found, expected = (summary(posts, model, rows) for rows in (clean.sort_values("label"), clean))

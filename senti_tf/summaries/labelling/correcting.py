@@ -68,16 +68,19 @@ def _in_answers(answers: Answers, sample: LabelledSample, is_toward_topics: bool
 
 def _bias(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> str:
     """Rows that were picked, or left blank, for their class would shift every share."""
-    labels = answers["label"]
-    if not len(entries) or not (odd := checks.uneven_part(labels[entries], labels[labels >= 0])):
-        return ""
-    found = (
-        f"the model calls {odd[1]:.0%} of its labelled rows {answers.classes[odd[0]]}, but "
-        f"{odd[2]:.0%} of all rows"
-    )
-    if blanks := sample.left_out[UNFILLED]:
-        return f"{found}, so its {blanks:,} blank(s) depend on the class. Label all, from the top."
-    return f"{found}, so it is no random sample. Draw one with `senti-tf sample`."
+    labels, blanks = answers["label"], sample.left_out[UNFILLED]
+    passed_over = np.isin(answers["row"], sample.passed_over) & answers.is_counted
+    for which, own in {"labelled": labels[entries], "blank": labels[passed_over]}.items():
+        if len(own) and (odd := checks.uneven_part(own, labels[answers.is_counted])):
+            found = (
+                f"the model calls {odd[1]:.0%} of its {which} rows {answers.classes[odd[0]]}, but "
+                f"{odd[2]:.0%} of all rows"
+            )
+            if blanks:
+                remedy = "Label all, from the top."
+                return f"{found}, so its {blanks:,} blank(s) depend on the class. {remedy}"
+            return f"{found}, so it is no random sample. Draw one with `senti-tf sample`."
+    return ""
 
 
 def _doubts(answers: Answers, sample: LabelledSample, entries: np.ndarray) -> Iterator[str]:

@@ -30,6 +30,7 @@ class LabelledSample(NamedTuple):
     # `topic` that `sample --topic` added, or "".
     rows: pd.DataFrame
     left_out: Counter[str]  # by reason
+    passed_over: np.ndarray  # the numbers in the files of its blank rows above the last label
 
 
 def read_sample(
@@ -46,7 +47,6 @@ def read_sample(
     filled = join_batches(list(source.table))
     names = np.array(source.classes_of(filled), object)
     has_label = np.flatnonzero(pd.notna(names) & np.asarray(filled.texts.is_valid()))
-    filled = filled.take(has_label)
     present = filled.cells.column_names
 
     def column(name: str) -> list[str]:
@@ -55,10 +55,12 @@ def read_sample(
     shared = [name for name in present if all(name in table.schema.names for table in files.tables)]
     sampled = _marks(filled.cells, _texts(files, source.table, filled), shared).assign(
         line=filled.lines,
-        label=pd.Index(classes).get_indexer(names[has_label]),
+        label=pd.Index(classes).get_indexer(names),
         topic=[value.casefold() for value in column(topic)],
         row=pd.to_numeric(column(number), errors="coerce") - 1,
     )
+    passed_over = sampled["row"][: has_label.max(initial=0)].drop(has_label, errors="ignore")
+    sampled = sampled.take(has_label)
     candidates = pd.concat(_candidates(files, shared, sampled["key"]))
     found = pd.concat(_join(own, candidates) for _, own in sampled.groupby("topic")).sort_index()
     if found.empty:
@@ -69,7 +71,8 @@ def read_sample(
     missing = int((~sampled["key"].isin(candidates["key"])).sum())
     left_out = {UNFILLED: source.dropped.total(), NOT_FOUND: missing}
     left_out["that it holds more than once"] = len(sampled) - len(found) - missing
-    return LabelledSample(source.name, found.astype({"row": int}), +Counter(left_out))
+    rows = found.astype({"row": int})
+    return LabelledSample(source.name, rows, +Counter(left_out), passed_over.to_numpy())
 
 
 def _open(data: Any, options: ReadOptions, text_column: str, label_column: str) -> LabelledSource:

@@ -12,7 +12,7 @@ from senti_tf.summaries import wording
 from senti_tf.summaries.analysis import Analysis
 from senti_tf.summaries.answers.table import FEW_ROWS, Sides
 from senti_tf.summaries.comparisons import Differences, ranked
-from senti_tf.summaries.findings import CHANGES, Finding
+from senti_tf.summaries.findings import CHANGES, SPLITS, Finding
 from senti_tf.summaries.report.charts import charts
 from senti_tf.summaries.report.posts import PostLists
 from senti_tf.summaries.rows.conditions import Condition
@@ -71,11 +71,12 @@ def _side_colours(sides: Sides) -> dict[str, str]:
 def _headlines(findings: list[Finding]) -> list[int]:
     """The places of the weightiest finding of each kind, and then of the next ones."""
     seen, turns = Counter[tuple[str, bool]](), {}
+    of_whole = {(f.kind, f.theme) for f in findings if f.kind in SPLITS and len(f.group) == 1}
     for at, found in enumerate(findings):
         if found.size or found.kind in ("split", "no_difference") or not found.is_made:
             is_lesser = found.weight < found.size and found.direction != "worse"
-            is_repeat = found.kind == "split" and (found.kind, False) in seen
-            turns[at] = seen[found.kind, is_lesser] + 1.5 * (is_lesser or is_repeat)
+            is_lesser |= len(found.group) > 1 and (found.kind, found.theme) in of_whole
+            turns[at] = seen[found.kind, is_lesser] + 1.5 * is_lesser
             seen[found.kind, is_lesser] += 1
     return sorted(sorted(turns, key=turns.__getitem__)[:_HEADLINES])
 

@@ -20,7 +20,7 @@ _MOST_USUAL = 0.8  # Where nearly all posts complain, lift is reckoned from this
 _FALSE_DISCOVERIES, _MOST_CANDIDATES = 0.1, 300
 # Happy posts seldom give a reason, so praise needs more of them, and a clear majority.
 _LEAST_POSTS, _CLEAR_PRAISE = {"negative": 4, "positive": 8}, 0.7
-_LARGE = 0.02  # as a share of the side's posts
+_LARGE = 0.03  # as a share of the side's posts
 _VERDICT = 4  # tokens. Among sentences, "Wow, super app" is a verdict that gives no reason.
 _COVERED = 0.3  # what a post counts for once a theme has it
 _WITHIN, _REPEATS = 0.85, 0.09  # shares of a term's posts; the second for each unit of rarity
