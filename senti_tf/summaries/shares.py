@@ -13,7 +13,7 @@ from senti_tf.inference.class_scores import class_numbers, class_scores
 from senti_tf.summaries.answers.table import FEW_ROWS, Answers, group_numbers
 from senti_tf.summaries.dates import PERIODS
 from senti_tf.summaries.statistics import intervals
-from senti_tf.summaries.statistics.correction import corrected_shares
+from senti_tf.summaries.statistics.correction import corrected_shares, parents, sum_by
 from senti_tf.summaries.statistics.g_test import Floats, Indices
 from senti_tf.tables.scored import ScoredBatch
 from senti_tf.tables.table import Batch
@@ -91,7 +91,7 @@ class Tally:
         answers, correction = self.answers, self.answers.correction
         if answers.are_labels or not self.keys:
             return intervals.wilson(self.counts)
-        margins = self.sum(answers["margin"] * (answers.is_counted)) / self.rows
+        margins = self.sum(answers["margin"] * answers.is_counted) / self.rows
         wide = intervals.with_model_error(self.counts, self.probabilities, margins)
         if not correction:
             return wide
@@ -113,22 +113,16 @@ class Tally:
     @functools.cached_property
     def parent(self) -> Indices:
         """Each group's, as a number. That of a brand's week is the brand."""
-        numbers: dict[Key, int] = {}
-        return np.array([numbers.setdefault(key[:-1], len(numbers)) for key in self.keys], int)
+        return parents(self.keys)[0]
 
     def rest(self, values: np.ndarray) -> Floats:
         """For each group, the sum of `values` [groups, ...] over its parent's other ones."""
-        totals = np.zeros(values.shape)
-        np.add.at(totals, self.parent, values)
-        return totals[self.parent] - values
+        return sum_by(self.parent, values, len(values))[self.parent] - values
 
     def part(self, groups: Sequence[int] | Indices) -> Part:
         rows = self.rows[groups]
-        return Part(
-            int(rows.sum()),
-            int(self.left_out[groups].sum()),
-            rows @ self.shares[groups] / rows.sum(),
-        )
+        shares = rows @ self.shares[groups] / rows.sum()
+        return Part(int(rows.sum()), int(self.left_out[groups].sum()), shares)
 
     def named(self, group: int, columns: int | None = None) -> dict[str, str]:
         return dict(zip(self.by[:columns], self.keys[group], strict=False))
@@ -136,19 +130,13 @@ class Tally:
     def table(self, **more: NDArray[Any]) -> Shares:
         """n, each class's share with its interval, the means, and `more`."""
         classes = self.answers.classes
-        figures: Figures = {"n": self.rows} | by_class(
-            ("share", "low", "high"), classes, self.estimate
-        )
+        figures = {"n": self.rows} | by_class(("share", "low", "high"), classes, self.estimate)
         if {"positive", "negative"} <= set(classes):
             figures["net"] = figures["share_positive"] - figures["share_negative"]
         is_corrected = self.answers.correction is not None
         mix = self.estimate.share if is_corrected else self.probabilities / self.rows[:, None]
-        for name, values in {
-            "score": class_scores(classes),
-            "mean": class_numbers(classes),
-        }.items():
-            if values:
-                figures[name] = mix @ values
+        means = {"score": class_scores(classes), "mean": class_numbers(classes)}
+        figures |= {name: mix @ values for name, values in means.items() if values}
         figures |= more
         rounded = {n: np.round(v, 6) if v.dtype == float else v for n, v in figures.items()}
         return Shares(self.by, classes, self.keys, rounded)
@@ -169,9 +157,8 @@ class Tallies:
     def over_time(self, period: str, group: dict[str, str]) -> tuple[Tally, dict[str, int]]:
         """With its number for each of the group's periods. An empty group is the whole file."""
         tally, values = self(period, groups=bool(group)), tuple(group.values())
-        return tally, {
-            key[-1]: i for i, key in enumerate(tally.keys) if key[-1] and key[:-1] == values
-        }
+        own = [(key[-1], n) for n, key in enumerate(tally.keys) if key[-1] and key[:-1] == values]
+        return tally, dict(own)
 
     def chart_period(self, group: dict[str, str], asked: str | None) -> str | None:
         """`asked`, or the shortest in which most of the group's periods have enough rows."""

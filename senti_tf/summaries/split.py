@@ -85,9 +85,8 @@ def _theme_moves(
         share, usual = (c.rows[at, :, side].sum() / c.rows[0].sum() for c in (after, before))
         more, less = (share, usual) if z > 0 else (usual, share)
         if p_value(abs(z), 2 * themes.tests(theme)) < level and more >= _MOVED * less:
-            up, down = (
-                ("appeared", "went") if _APPEARED * less <= min(more, _LARGE) else ("rose", "fell")
-            )
+            was_rare = _APPEARED * less <= min(more, _LARGE)
+            up, down = ("appeared", "went") if was_rare else ("rose", "fell")
             move = split.but(kind="theme_move", theme=theme.name, direction=up if z > 0 else down)
             move = move.but(label=sides.names[side], interval=None, size=abs(excess[at, side]))
             yield move.but(share=share, usual_share=usual)

@@ -159,7 +159,7 @@ def _require_answers(answers: Answers, withheld: int, scoring: Scoring, any_lang
         raise UserError(
             f"{name}: only rows {counted['split'].iloc[0]} the split can be counted. Move it."
         )
-    if answers.are_mentions or (answers.is_counted).any():
+    if answers.are_mentions or answers.is_counted.any():
         return
     if withheld:
         raise UserError(

@@ -88,7 +88,7 @@ def test_the_tree_of_residuals_matches_a_dense_gaussian_model():
         gain = prior[:5, seen] @ np.linalg.inv(covariance)
         sums = np.eye(5)[group].T @ rows[:-2]
         counts = np.bincount(group)[:, None]
-        found = correction._pool(correction._parents(keys), counts, sums, rows[-2:], spread)
+        found = correction._pool(correction._tree(keys), counts, sums, rows[-2:], spread)
         np.testing.assert_allclose(found.mean, gain @ rows)
         np.testing.assert_allclose(found.variance[:, 0], np.diag(prior[:5] - gain @ prior[seen]))
         exact = stats.multivariate_normal(cov=covariance).logpdf(rows.T).mean()

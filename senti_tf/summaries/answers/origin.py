@@ -118,11 +118,8 @@ class Origin:
             is_asked = np.isin(np.asarray(batch.topics), self.topics)
             return batch.take(np.flatnonzero(is_asked & np.asarray(found.fill_null(False))))
         any_topic = "|".join(self.topics)
-        if (
-            len(self.topics) > 2
-            and len(any_topic) <= MAX_TOPIC_CHARACTERS
-            and self.model.reads_alternatives
-        ):
+        is_worth_it = len(self.topics) > 2 and len(any_topic) <= MAX_TOPIC_CHARACTERS
+        if is_worth_it and self.model.reads_alternatives:  # Most rows mention none.
             batch = batch.take(np.flatnonzero(self._mentioning(batch, any_topic)))
         found = [self._mentioning(batch, topic) for topic in self.topics]
         rows, topics = np.nonzero(np.transpose(found))

@@ -91,9 +91,8 @@ class Scoring:
                 return pa.repeat(otherwise, len(batch))
             return scored.results[name].combine_chunks().fill_null(otherwise)
 
-        labels = np.asarray(
-            pc.index_in(result("sentiment", ""), pa.array(self.classes)).fill_null(-1)
-        )
+        labels = pc.index_in(result("sentiment", ""), pa.array(self.classes)).fill_null(-1)
+        labels = np.asarray(labels)
         is_counted = (labels >= 0) & np.asarray(batch.texts.is_valid())
         is_unlearnt = np.asarray(result("other_language", False))
         languages = result("language", "")
@@ -104,16 +103,14 @@ class Scoring:
             "row": row_numbers(batch) if len(batch) else np.zeros(0, np.int32),
             "label": np.where(is_counted, labels, -1).astype(np.int16),
             "reason": pc.coalesce(batch.reasons or unanswered, unanswered).dictionary_encode(),
-            **{
-                f"p_{name}": is_counted * result(f"p_{name}", np.float32(0))
-                for name in self.classes
-            },
             "margin": np.select([is_unlearnt, is_english], margins[:2], margins[2]).astype("f"),
             "little_known": is_counted & np.less(result("known", np.float32(1)), LITTLE_KNOWN),
             "truncated": is_counted & result("truncated", False),
             "language": languages.dictionary_encode(),
             "topic": (batch.topics or pa.repeat("", len(batch))).dictionary_encode(),
         }
+        for name in self.classes:
+            columns[f"p_{name}"] = is_counted * result(f"p_{name}", np.float32(0))
         return pa.table(columns)
 
     def answers(self, rows: Rows, by_topic: bool) -> Answers:

@@ -30,10 +30,8 @@ class Sides(NamedTuple):
     def of(cls, classes: list[str]) -> Self:
         scores = class_scores(classes)
         if scores is None:
-            low, high = (
-                classes.index(n) if n in classes else None for n in ("negative", "positive")
-            )
-            return cls(classes, np.arange(len(classes)), low, high)
+            place = {name: number for number, name in enumerate(classes)}.get
+            return cls(classes, np.arange(len(classes)), place("negative"), place("positive"))
         signs, of_class = np.unique(np.sign(scores), return_inverse=True)
         names = []
         for side in range(len(signs)):
@@ -170,7 +168,7 @@ class Answers:
             return asked if counts[asked] > 1 else None
         if counts["day"] >= _FEW_DAYS:  # Hours would mostly show the rhythm of a day.
             del counts["hour"]
-        most = min(MOST_PERIODS, (self.is_counted).sum() / _ROWS_A_PERIOD)
+        most = min(MOST_PERIODS, self.is_counted.sum() / _ROWS_A_PERIOD)
         several = [name for name, count in counts.items() if count > 1]
         return next((name for name in several if counts[name] <= most), [None, *several][-1])
 

@@ -46,13 +46,12 @@ def corrected(answers: Answers, sample: LabelledSample, scoring: Scoring, texts:
 
     recalibrated = recalibration(probabilities, labels)
     residuals = np.eye(len(columns))[labels] - recalibrated(probabilities)
-    adjusted = recalibrated(answers.rows[columns].to_numpy()) * (answers.is_counted)[:, None]
+    adjusted = recalibrated(answers.rows[columns].to_numpy()) * answers.is_counted[:, None]
     labelled = np.full(len(answers.rows), -1, np.int32)
     labelled[entries] = used.index.get_indexer(pairs.index)
     answers = answers.assign(labelled=labelled, **dict(zip(columns, adjusted.T, strict=True)))
-    left_out = sample.left_out + Counter(
-        {"that the summary leaves out": len(sample.rows) - len(used)}
-    )
+    unused = len(sample.rows) - len(used)
+    left_out = sample.left_out + Counter({"that the summary leaves out": unused})
     correction = Correction(residuals, is_truth, list(_doubts(answers, sample, entries)), left_out)
     return dataclasses.replace(answers, correction=correction)
 

@@ -40,9 +40,8 @@ def read_sample(
     taken = [name for table in files.tables for name in table.schema.names]
     number, text, topic, label = added_names(["row_number", "text", "topic", "label"], taken)
     own_text = text if has_several_text_columns(files) else files.tables[0].text_column
-    source = _open(
-        as_source(data), dataclasses.replace(options, topic_column="none"), own_text, label
-    )
+    options = dataclasses.replace(options, topic_column="none")
+    source = _open(as_source(data), options, own_text, label)
     require_classes(source, classes)
     filled = join_batches(list(source.table))
     names = np.array(source.classes_of(filled), object)
@@ -121,10 +120,9 @@ def _texts(files: Files, table: Table, batch: Batch) -> pa.Array:
 
 
 def _marks(cells: pa.Table, texts: pa.Array, shared: list[str]) -> pd.DataFrame:
-    joined = pc.binary_join_element_wise(
-        _keys(texts), *(as_trimmed(cells[name]) for name in shared), "\0"
-    )
-    return pa.table({"key": _keys(texts), "cells": joined}).to_pandas()
+    keys, others = _keys(texts), [as_trimmed(cells[name]) for name in shared]
+    joined = pc.binary_join_element_wise(keys, *others, "\0")
+    return pa.table({"key": keys, "cells": joined}).to_pandas()
 
 
 def _keys(texts: pa.Array) -> pa.Array:

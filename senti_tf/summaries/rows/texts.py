@@ -27,9 +27,7 @@ class Texts:
         """Of the cells, only `columns` are kept."""
         cells = batch.cells.select([*columns, ROW])
         slim = dataclasses.replace(batch, cells=cells, json_lines=None, nested=None)
-        slim = slim.take(
-            np.arange(len(slim))
-        )  # A slice would be saved with all that it is part of.
+        slim = slim.take(np.arange(len(slim)))  # A slice would be saved with its whole.
         self._kept.append((table, self.count, self._file.tell()))
         pickle.dump(slim, self._file)
         self.count, self.size = self.count + len(slim), self.size + slim.texts.nbytes

@@ -66,9 +66,8 @@ def comparable(column: str, values: Sequence[str]) -> Callable[[str], str]:
 def sort_key(column: str, values: Collection[str]) -> Callable[[str], Place]:
     """As numbers if the column holds those, and else in natural order."""
     with_digits = [value for value in values if re.search(r"\d", value)]
-    are_numbers = 2 * len(with_digits) > len(values) - 2 and all(
-        map(_NUMBER.fullmatch, with_digits)
-    )
+    is_mostly_digits = 2 * len(with_digits) > len(values) - 2
+    are_numbers = is_mostly_digits and all(map(_NUMBER.fullmatch, with_digits))
     # Whoever writes decimals pads all of them or none, so 9.10 beside 9.9 is a version.
     fractions = {value.partition(".")[2] for value in with_digits} - {""}
     is_padded_unevenly = len({*map(len, fractions)}) > 1 and any(
@@ -89,6 +88,5 @@ def _naturally(value: str) -> Place:
     """A leading v and trailing zeros say nothing: v9.1.0 is 9.1."""
     value = re.sub(r"^v(?=\d)|(?<=\d)(\.0){1,9}$", "", value.casefold())
     parts = re.findall(r"(\d+)|(\D+)", value)
-    return (
-        tuple((0, float(number), "") if number else (1, 0, word) for number, word in parts) or None
-    )
+    place = [(0, float(number), "") if number else (1, 0, word) for number, word in parts]
+    return tuple(place) or None

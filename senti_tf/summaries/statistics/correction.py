@@ -50,12 +50,12 @@ def corrected_shares(
     # The added row allows for a class that the sample happens to lack.
     squares = np.maximum((residuals**2).sum(0) + 0.5, 2)
     deviation = np.sqrt(np.minimum(0.25, squares / max(count - classes - 1, 1)))
-    labelled = _sum_by(group, np.ones((len(group), 1)), len(keys))
-    sums = _sum_by(group, residuals[member], len(keys))
+    labelled = sum_by(group, np.ones((len(group), 1)), len(keys))
+    sums = sum_by(group, residuals[member], len(keys))
     outside = np.delete(residuals, member, 0) / deviation
 
-    parents = _parents(keys)
-    tried = [_pool(parents, labelled, sums / deviation, outside, spread) for spread in _SPREADS]
+    tree = _tree(keys)
+    tried = [_pool(tree, labelled, sums / deviation, outside, spread) for spread in _SPREADS]
     weights = special.softmax([found.log_likelihood for found in tried] - _STEPS**2 / 2)
     pairs = list(zip(weights, tried, strict=True))
     mean = sum(weight * found.mean for weight, found in pairs)
@@ -73,36 +73,40 @@ def corrected_shares(
     return Estimate(share, np.maximum(share - reach, 0), np.minimum(share + reach, 1))
 
 
-def _sum_by(index: Indices, values: Floats, size: int) -> Floats:
-    sums = np.zeros((size, values.shape[1]))
+def sum_by(index: Indices, values: Floats, size: int) -> Floats:
+    sums = np.zeros((size, *values.shape[1:]))
     np.add.at(sums, index, values)
     return sums
 
 
-def _parents(keys: list[tuple[str, ...]]) -> list[Indices]:
+def parents(keys: list[tuple[str, ...]]) -> tuple[Indices, list[tuple[str, ...]]]:
+    """Each key's parent as an index, and the parents' own keys."""
+    above: dict[tuple[str, ...], int] = {}
+    return np.array([above.setdefault(key[:-1], len(above)) for key in keys], int), list(above)
+
+
+def _tree(keys: list[tuple[str, ...]]) -> list[Indices]:
     """For each level from the groups upward, each node's index in the level above."""
-    levels = []
-    while keys and keys[0]:
-        above: dict[tuple[str, ...], int] = {}
-        levels.append(np.array([above.setdefault(key[:-1], len(above)) for key in keys]))
-        keys = list(above)
-    return levels
+    if not (keys and keys[0]):
+        return []
+    level, above = parents(keys)
+    return [level, *_tree(above)]
 
 
 def _pool(
-    parents: list[Indices], precision: Floats, sums: Floats, outside: Floats, spread: float
+    tree: list[Indices], precision: Floats, sums: Floats, outside: Floats, spread: float
 ) -> _Residuals:
     """Exact inference in the tree: evidence is passed up to the file, and estimates back down."""
     classes = sums.shape[1]
     log_likelihood = 0.0
     passed = []
-    for parent in parents:
+    for parent in tree:
         damping = 1 / (1 + spread * precision)
         log_likelihood += (np.log(damping) + spread * damping * sums**2).sum()
         passed.append((parent, damping, sums))
         size = parent.max() + 1
-        precision = _sum_by(parent, damping * precision, size)
-        sums = _sum_by(parent, damping * sums, size)
+        precision = sum_by(parent, damping * precision, size)
+        sums = sum_by(parent, damping * sums, size)
 
     variance = 1 / (precision + len(outside) + 1 / _FILE_SPREAD)
     mean = variance * (sums + outside.sum(0))

@@ -94,9 +94,8 @@ def _joined(counts: Floats, stretches: list[Periods]) -> list[Periods]:
     if min(steps, default=_DISTINCT) >= _DISTINCT:
         return stretches
     at = int(np.argmin(steps))
-    return _joined(
-        counts, [*stretches[:at], stretches[at] + stretches[at + 1], *stretches[at + 2 :]]
-    )
+    stretches[at : at + 2] = [stretches[at] + stretches[at + 1]]
+    return _joined(counts, stretches)
 
 
 def _peaks(counts: Floats, stretches: list[Periods]) -> Iterator[tuple[int, Turn]]:

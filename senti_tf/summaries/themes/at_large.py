@@ -44,13 +44,10 @@ class AtLarge:
         """The logarithm of how much commoner each term is in the weighted posts than at large."""
         terms, expected = self._terms, 1e-6
         tokens = np.bincount(terms.languages.codes, weights * terms.lengths, len(self._found))
-        for language, count, found in zip(
-            terms.languages.categories, tokens, self._found, strict=True
-        ):
+        for number, language in enumerate(terms.languages.categories):
             least = np.where(terms.is_phrase, table(language)[label].get(" ", 10 * RAREST), 0)
-            expected += count * np.maximum(self._by_term(found[label].fillna(0)), least).clip(
-                RAREST
-            )
+            listed = self._by_term(self._found[number][label].fillna(0))
+            expected += tokens[number] * np.maximum(listed, least).clip(RAREST)
         return np.log((weights @ terms.counts + 1e-9) / expected)
 
     def leans(self, label: str) -> np.ndarray:

@@ -29,9 +29,7 @@ def count_themes(themes: list[Theme], answers: Answers, texts: Texts, model: Pre
     if not themes:
         return Themes.none(answers)
     phrases = [word for theme in themes for word in theme.words]
-    owners = np.array(
-        [number for number, theme in enumerate(themes) for _ in theme.words], np.int32
-    )
+    owners = np.repeat(np.arange(len(themes)), [len(theme.words) for theme in themes])
     # A word by itself may be taken for another language, and so get another stem than in a text.
     as_written, stems = [tuple(p.lower().split()) for p in phrases], stems_of(model, phrases)
     firsts = {word for run in as_written + stems for word in run[:1]}
@@ -57,14 +55,12 @@ def _find_runs(tokens: pa.ListArray, runs: list[Run]) -> Indices:
     wanted = list(dict.fromkeys(token for run in runs for token in run))
     ids = pc.index_in(tokens.flatten(), pa.array(wanted, pa.string())).fill_null(-1).to_numpy()
     post, at = pc.list_parent_indices(tokens).to_numpy(), np.flatnonzero(ids >= 0)
+    ends = pc.list_value_length(tokens).to_numpy().cumsum()
     firsts, found = ids[at], [np.zeros((2, 0), int)]
     for number, run in enumerate(runs):
         starts = at[firsts == wanted.index(run[0])] if run else at[:0]
-        starts = starts[starts + len(run) <= len(ids)]
+        starts = starts[starts + len(run) <= ends[post[starts]]]
         for step, token in enumerate(run[1:], 1):
-            is_next = (ids[starts + step] == wanted.index(token)) & (
-                post[starts + step] == post[starts]
-            )
-            starts = starts[is_next]
+            starts = starts[ids[starts + step] == wanted.index(token)]
         found.append(np.array([post[starts], np.full(len(starts), number)]))
     return np.concatenate(found, 1)

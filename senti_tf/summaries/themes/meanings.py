@@ -78,10 +78,8 @@ class Meanings:
 
     def _vectors(self, terms: Indices, spellings: list[str]) -> Floats:
         """Each in its term's language. A phrase's is all zeros."""
-        languages, found = (
-            np.array([self._terms.language(term) for term in terms]),
-            dict[int, Floats](),
-        )
+        languages = np.array([self._terms.language(term) for term in terms])
+        found = dict[int, Floats]()
         for language in set(languages):
             own = np.flatnonzero(languages == language)
             vectors = _word_vectors(self._model).vectors([spellings[at] for at in own], language)

@@ -48,15 +48,13 @@ def read_themes(path: str | Path, kinds: Collection[str]) -> list[Theme]:
                 raise UserError(f'{path}:{number}: unknown heading "{line:.60}". Use {choice}.')
             continue
         name, _, listed = (part.strip() for part in line.rpartition(":"))
-        if not (
-            words := [" ".join(word.split()) for word in re.split("[|,]", listed) if word.strip()]
-        ):
+        words = [" ".join(word.split()) for word in re.split("[|,]", listed) if word.strip()]
+        if not words:
             raise UserError(f'{path}:{number}: "{line:.60}" has no words. Write bags: bag|luggage.')
         name = name or words[0]
         earlier = themes.get(name.casefold(), Theme(name, (), kind, "saved"))
-        themes[name.casefold()] = earlier._replace(
-            words=tuple(dict.fromkeys([*earlier.words, *words]))
-        )
+        merged = tuple(dict.fromkeys([*earlier.words, *words]))
+        themes[name.casefold()] = earlier._replace(words=merged)
     if all(theme.kind == IGNORE for theme in themes.values()):
         raise UserError(f"{path} names no theme. Add a line such as bags: bag|luggage.")
     return list(themes.values())

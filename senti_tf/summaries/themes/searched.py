@@ -27,7 +27,7 @@ class Searched:
     def __init__(self, answers: Answers, texts: Texts, model: Predictor) -> None:
         share = MAX_BYTES / (texts.size * len(answers.rows) / texts.count)
         is_drawn = np.random.default_rng(0).random(len(answers.rows), np.float32) < share
-        self.rows = np.flatnonzero(is_drawn & (answers.is_counted) & ~answers["little_known"])
+        self.rows = np.flatnonzero(is_drawn & answers.is_counted & ~answers["little_known"])
         self.weights, self.sides = answers["weight"][self.rows], answers.side[self.rows]
         self.terms = terms = Terms(model.tokenize(texts.take(answers["row"][self.rows])))
         self.at_large, self.meanings = AtLarge(terms), Meanings(model, terms)
@@ -50,13 +50,10 @@ class Searched:
         terms, heads = self.terms, [self.terms.names[term] for term in family]
         spellings = terms.usual_spellings(list(family)).nlargest(_MOST_WORDS, "size")["spelling"]
         is_often = self.posts >= _OFTEN * self.posts[family[0]]
-        holding = np.flatnonzero(
-            self._is_plain_phrase & is_often & np.isin(terms.words, family).any(1)
-        )
-        phrases = [
-            terms.names[t] for t in holding[np.argsort(-self.posts[holding])][:_MOST_PHRASES]
-        ]
-        words = tuple(dict.fromkeys([*heads, *spellings, *phrases]))[:_MOST_WORDS]
+        holding = np.flatnonzero(is_often & np.isin(terms.words, family).any(1))
+        holding = holding[self._is_plain_phrase[holding]]
+        phrases = [terms.names[t] for t in holding[np.argsort(-self.posts[holding])]]
+        words = tuple(dict.fromkeys([*heads, *spellings, *phrases[:_MOST_PHRASES]]))[:_MOST_WORDS]
         # The name has the synonyms, as in bag/luggage, but not what derives from them.
         synonyms = [h for at, h in enumerate(heads) if all(h[:3] != o[:3] for o in heads[:at])]
         return Theme(_UNWRITTEN_SPACE.sub("", "/".join(synonyms)), words, kind)
