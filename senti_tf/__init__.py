@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from senti_tf.inference.predictor import Predictor
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "ModelRejectedError",
     "UserError",

@@ -50,7 +50,9 @@ def _systems(flags: absl_flags.FlagValues, files: scores.Files) -> Iterator[tupl
         from pipelines.languages import peer
 
         dev = scores.Files.load(Path(flags.data), "dev")
-        yield "fastText", peer.tuned_fasttext(Path(flags.fasttext_rows), dev)(files.questions())
+        rows = Path(flags.fasttext_rows)
+        system = peer.tuned_fasttext(rows, dev, rows.with_name("fasttext.bin"))
+        yield "fastText", system(files.questions())
 
 
 def _print(
