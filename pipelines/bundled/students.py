@@ -38,7 +38,7 @@ _FOR_MANY_ROWS: dict[str, Any] = {
     "pretrain_batch_size": 512,
     "distil_epochs": 2,
 }
-SETTINGS = {"default": _FOR_MANY_ROWS | {"vote_shortcut": 0.6}, "fast": _FOR_MANY_ROWS}
+SETTINGS = {"default": _FOR_MANY_ROWS | {"vote_shortcut": 0.65}, "fast": _FOR_MANY_ROWS}
 _TAUGHT = {
     "english": "label_from_start",
     "translated": "label_from_start",

@@ -82,8 +82,8 @@ def test_markup_gets_the_answer_of_its_plain_form(name, written, plain):
 
 
 def test_forms_alternatives_and_other_languages(name):
-    texts = ["Great screen but the batteries are awful"] * 3 + ["La pantalla es muy mala"]
-    topics = ["battery", "display|screens", "bat", "pantalla"]
+    texts = ["Great screen but the batteries are awful"] * 3 + ["Tämä näyttö on todella huono"]
+    topics = ["battery", "display|screens", "bat", "näyttö"]
     outputs = senti_tf.load(name).run("topic", {"text": texts, "topic": topics})
     assert outputs["label"][[0, 1, 3]].tolist() == [b"negative", b"positive", b""]
     assert outputs["topic_mentioned"].tolist() == [True, True, False, True]
