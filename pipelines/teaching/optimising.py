@@ -1,4 +1,4 @@
-"""The training loop that the teacher and the text generator share."""
+"""The teacher's training loop."""
 
 import dataclasses
 import random

@@ -123,7 +123,7 @@ class Predictor:
         `with_vote` adds those of `predict` under "vote", which spares a second pass.
         """
         columns, missing = self._columns(texts, topics)
-        is_overall = topics is None and self.follows_topics
+        is_overall = topics is None and "topic" in self.signatures
         outputs = self._run("members_overall" if is_overall else "members", columns)
         unanswered = missing + self._withheld(outputs, any_language)
         names = [*self.members, "vote"] if with_vote else self.members

@@ -79,7 +79,7 @@ class TryIt:
 
     def _answer(self, text: str, topic: str | None) -> dict[str, Any]:
         result = self._model.predict([text], topic)
-        answer = {"topic": topic, "language": result.columns().get("language", [""])[0]}
+        answer = {"topic": topic, "language": (result.language or [""])[0]}
         if reason := _reason_to_withhold(result, self._model.any_language):
             return answer | {"withheld": reason}
         votes = self._model.predict_members([text], topic)

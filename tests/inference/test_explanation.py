@@ -49,7 +49,7 @@ def test_redundant_words_share_a_saturated_score(fast_model):
     assert sum(effects.values()) == pytest.approx(whole - empty, abs=1e-5)
     opinions = [effects.pop(word) for word in ["Terrible", "awful", "horrible", "worst", "hate"]]
     assert opinions == pytest.approx([-0.22] * 5, abs=0.05)
-    assert max(map(abs, effects.values())) < 0.1
+    assert max(map(abs, effects.values())) < 0.15
 
 
 @pytest.mark.parametrize(

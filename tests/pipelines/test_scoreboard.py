@@ -82,7 +82,8 @@ def scoreboard(data, model, capsys):
     """Runs the command, and gives each row's cells by the row's name."""
 
     def run(*flags):
-        run_command(program, [f"--data={data}", "--models=default", *flags])
+        models = [] if "--models=" in flags else ["--models=default"]
+        run_command(program, [f"--data={data}", *models, *flags])
         lines = [line[2:-2].split(" | ") for line in capsys.readouterr().out.splitlines() if line]
         return {name: cells for name, *cells in lines}
 

@@ -1,4 +1,4 @@
-"""The teacher and the generator, on tiny untrained transformers. They need the teacher extra."""
+"""The teacher, on a tiny untrained transformer. It needs the teacher extra."""
 
 import itertools
 
@@ -6,13 +6,13 @@ import pytest
 
 from pipelines.corpora import CLASSES
 from pipelines.teaching import rows
-from pipelines.teaching.rows import Lesson, Question, Sample
+from pipelines.teaching.rows import Lesson, Question
 
 transformers = pytest.importorskip("transformers")
 tokenizers = pytest.importorskip("tokenizers")
 pytest.importorskip("torch")
 
-from pipelines.teaching import fine_tune, generating, labelling, optimising  # noqa: E402
+from pipelines.teaching import fine_tune, labelling, optimising  # noqa: E402
 
 TEXTS = [f"the {thing} was {word}" for thing in ("food", "room") for word in ("good", "bad")]
 LESSONS = [Lesson("", text, "", "positive" if "good" in text else "negative") for text in TEXTS]
@@ -63,14 +63,3 @@ def test_each_question_gets_its_answer_in_order(encoder, tmp_path):
     answers = list(rows.read(tmp_path / "labels.jsonl.gz", dict))
     assert [(row["text"], row["topic"]) for row in answers] == questions
     assert all(sum(map(row.get, CLASSES)) == pytest.approx(1, abs=0.01) for row in answers)
-
-
-def test_the_generator_gives_finished_texts_of_the_kind_asked_for(tmp_path):
-    config = transformers.GPT2Config(vocab_size=8, n_embd=8, n_layer=1, n_head=1, eos_token_id=0)
-    source = saved(tmp_path / "source", transformers.GPT2LMHeadModel(config))
-    samples, output = [Sample("reviews", text, []) for text in TEXTS], tmp_path / "texts.jsonl.gz"
-    generating.learn(source, samples, tmp_path / "generator", 1)
-    generating.generate(tmp_path / "generator", samples, {"reviews": 50}, output, 1)
-    generated = list(rows.read(output, Sample))
-    assert 10 < len(generated) < 50  # the rest were empty or too long
-    assert all(row.kind == "reviews" and 0 < len(row.text.split()) < 10 for row in generated)

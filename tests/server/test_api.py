@@ -35,6 +35,7 @@ def test_instances_are_answered_row_by_row(url, fast_model, instances):
         "score",
         "known",
         "truncated",
+        "language",
         "other_language",
     }
     assert [row["label"] for row in rows] == expected.labels
