@@ -1,6 +1,7 @@
 """The files on which other languages are scored, and the figures that come from them."""
 
 import dataclasses
+import math
 import statistics
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -12,6 +13,7 @@ from pipelines.scoreboard.answers import Answer, Answers
 from pipelines.teaching.rows import Question
 
 _POLES = ("negative", "positive")
+_NO_ANSWER = Answer(None, math.nan, None)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,26 +61,27 @@ def peer_questions(data: Path) -> list[Question]:
 def _chosen(rows: Sequence[Row], answers: Answers, classes: set[str]) -> Iterator[Answer]:
     """Each answer with the likeliest of `classes` for its label, unless it is withheld."""
     for row in rows:
-        answer = answers[Question(row.text, row.topic)]
+        answer = answers.get(Question(row.text, row.topic), _NO_ANSWER)
         if answer.label and "neutral" not in classes:
             answer = answer._replace(label=_POLES[answer.score > 0])
         yield answer
 
 
-def _has_all(rows: Sequence[Row], answers: Answers) -> bool:
-    return all(Question(row.text, row.topic) in answers for row in rows)
+def _was_asked(rows: Sequence[Row], answers: Answers) -> bool:
+    """A reader may have skipped the odd text, such as "null". That counts as wrong."""
+    return statistics.fmean(Question(row.text, row.topic) in answers for row in rows) > 0.99
 
 
 def macro_f1(rows: Sequence[Row], answers: Answers) -> float:
-    """Among the classes that the file has. NaN unless every row was asked."""
-    if not _has_all(rows, answers):
-        return float("nan")
+    """Among the classes that the file has. NaN if the system was not asked."""
+    if not _was_asked(rows, answers):
+        return math.nan
     return figures.macro_f1(rows, list(_chosen(rows, answers, {row.label for row in rows})))
 
 
 def polar_accuracy(rows: Sequence[Row], answers: Answers) -> float:
     """Of the positive and negative rows, the share that is on the right side."""
-    if not _has_all(polar := [row for row in rows if row.label in _POLES], answers):
-        return float("nan")
+    if not _was_asked(polar := [row for row in rows if row.label in _POLES], answers):
+        return math.nan
     given = _chosen(polar, answers, set(_POLES))
     return statistics.fmean(a.label == row.label for a, row in zip(given, polar, strict=True))

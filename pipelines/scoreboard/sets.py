@@ -35,7 +35,6 @@ class Sets:
     checklist: list[Case]
     kinds: list[Case]
     equity: list[Variant]
-    other_languages: list[str]
 
     @property
     def english(self) -> list[Example]:
@@ -43,7 +42,7 @@ class Sets:
 
     def questions(self) -> list[Question]:
         """Each of them once."""
-        texts = [variant.text for variant in self.equity] + self.other_languages
+        texts = [variant.text for variant in self.equity]
         asked = about_rows(self.english + self.task_b) + about_cases(self.checklist + self.kinds)
         return list(dict.fromkeys(asked + about_texts(texts)))
 
@@ -79,7 +78,6 @@ def load(data: Path, split: str) -> Sets:
         ],
         kinds=load_kinds(),
         equity=[_variant(row) for row in _records(data, "equity")],
-        other_languages=[row["text"] for row in _records(data, "other_languages")],
     )
 
 

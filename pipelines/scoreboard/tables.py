@@ -86,12 +86,9 @@ class Column:
         yield _Cell("Kinds of wording, mean", mean_rate(kinds) if kinds else math.nan, ".1%")
 
     def _withheld(self) -> Iterator[_Cell]:
-        for name, questions in {
-            "Other languages withheld": about_texts(self.sets.other_languages),
-            "English scoreboard and probe rows withheld": about_rows(self.sets.english),
-        }.items():
-            answers = self._look_up(questions)
-            yield _Cell(name, figures.withheld(answers) if answers else math.nan, ".2%")
+        answers = self._look_up(about_rows(self.sets.english))
+        share = figures.withheld(answers) if answers else math.nan
+        yield _Cell("English scoreboard and probe rows withheld", share, ".2%")
 
     def _equity(self) -> Iterator[_Cell]:
         variants = self.sets.equity

@@ -71,7 +71,6 @@ def data(tmp_path_factory):
         {"text": "Sinbad is here", "template": "here", "gender": "male", "race": "another"},
         {"text": "She is here", "template": "here", "gender": "female"},
     ]
-    probes["other_languages"] = [{"text": "qué día tan largo", "lang": "es"}]
     for name, rows in probes.items():
         write(corpora.probe_file(data, name), rows)
     return data
