@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 
 demo: $(VENV)/.product
 	@$(BIN)/senti-tf predict --text="Loving the new update 😍" --text="The login page doesn't load" \
-		--text="Doors open at 7"
+		--text="Doors open at 7" --text="Très bon accueil, je reviendrai"
 	@$(BIN)/senti-tf predict --text="The app is great but delivery is awful" \
 		--topic=app --topic=delivery
 
