@@ -41,4 +41,5 @@ def plot(section: dict[str, Any], path: Path) -> None:
 
 
 def _just_above(other: Row, row: Row) -> bool:
-    return 0 < other[RECALL] - row[RECALL] < 0.03 and 1 / 4 < other[RATE] / row[RATE] < 4
+    is_near = other[RECALL] - row[RECALL] < 0.03 and 1 / 4 < other[RATE] / row[RATE] < 4
+    return is_near and (other[RECALL], other[RATE]) > (row[RECALL], row[RATE])
