@@ -35,7 +35,7 @@ def test_vote_shares_are_the_stored_weights(name):
 @pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: folder.name)
 def test_predicts_and_fine_tunes(folder, tmp_path):
     answers = json.loads((folder / "answers.json").read_text())
-    model = senti_tf.load(folder)
+    model = senti_tf.load(folder, any_language=True)
     result = model.predict(answers["texts"], answers["topics"])
     np.testing.assert_allclose(result.probabilities, answers["probabilities"], atol=1e-5)
     vote = model.predict_members(answers["texts"], answers["topics"], with_vote=True)["vote"]
