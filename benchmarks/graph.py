@@ -49,9 +49,9 @@ def _measure_model(bench: Bench, name: str) -> Iterator[Row]:
         "with a topic per text": with_topics,
     }
     found = rates({"api": predict} | ways, texts, 0.7 * bench.settings.scale)
-    api = found["api"].per_second
+    api = found["api"]
     for way in ways:
-        rate = found[way].per_second
+        rate = found[way]
         detail = f"{rate:,.0f} against {api:,.0f} a second"
         yield figure(f"`{name}`, {way}, share of the API's rate", rate / api, detail)
 

@@ -43,13 +43,13 @@ def measure(bench: Bench) -> list[Row]:
 
     rows: list[Row] = [
         {"System": name}
-        | {rate_on(cores): found[cores][name].per_second for cores in CORES}
+        | {rate_on(cores): found[cores][name] for cores in CORES}
         | {RECALL: _recall(bench, name, light.get(name, score))}
         for name, score in systems.items()
     ]
     for (model, peer), cores in ((pair, cores) for pair in _COMPARED for cores in CORES):
         if OURS + model in systems and peer in systems:
-            ratio = found[cores][OURS + model].per_second / found[cores][peer].per_second
+            ratio = found[cores][OURS + model] / found[cores][peer]
             measure, least = f"`{model}` times {peer}, {cores} core(s)", _TARGETS.get((model, peer))
             rows.append(target(measure, ratio, ">=", least) if least else figure(measure, ratio))
     return rows

@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import psutil
 
@@ -21,19 +21,14 @@ _ROUNDS = 5
 _WARM_UP_TEXTS = 256
 
 
-class Rate(NamedTuple):
-    per_second: float
-    cores: float  # CPU seconds per second
-
-
 def seconds(call: Callable[..., Any], *arguments: Any) -> float:
     start = time.perf_counter()
     call(*arguments)
     return time.perf_counter() - start
 
 
-def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> dict[str, Rate]:
-    """Medians of five rounds of about `duration` seconds, in which the scorers take turns.
+def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> dict[str, float]:
+    """Texts a second: the median of five rounds of about `duration` seconds, taken in turns.
 
     No scorer sees a text twice, so a round is shorter when a fifth of the texts is too few.
     """
@@ -45,13 +40,11 @@ def rates(scorers: Mapping[str, Scorer], texts: list[str], duration: float) -> d
         guess = warm_up / seconds(score, texts[-2 * warm_up : -warm_up])
         sizes[name] = min(share, max(warm_up, int(guess * duration)))
 
-    rounds: dict[str, list[Rate]] = {name: [] for name in scorers}
+    rounds: dict[str, list[float]] = {name: [] for name in scorers}
     for start in range(0, _ROUNDS * share, share):
         for name, score in scorers.items():
             batch = texts[start : start + sizes[name]]
-            cpu = time.process_time()
-            wall = seconds(score, batch)
-            rounds[name].append(Rate(len(batch) / wall, (time.process_time() - cpu) / wall))
+            rounds[name].append(len(batch) / seconds(score, batch))
     return {name: statistics.median_low(found) for name, found in rounds.items()}
 
 
