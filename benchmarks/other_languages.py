@@ -1,6 +1,5 @@
 """The Python API's rate in bytes on other languages, against its rate on English tweets."""
 
-import collections
 from pathlib import Path
 
 from benchmarks.bench import BUNDLED, Bench
@@ -13,10 +12,9 @@ _LANGUAGES = ("ar", "de", "es", "fr", "id", "ja", "ko", "ru", "tr", "zh")
 
 
 def measure(bench: Bench) -> list[Row]:
-    texts: dict[str, list[str]] = collections.defaultdict(list)
     data = Path(bench.settings.data)
-    for own in (corpora.gold(data, "train") | corpora.others(data, "unlabelled")).values():
-        texts[own[0].lang] += [row.text for row in own]
+    files = corpora.gold(data, "train") | corpora.others(data, "unlabelled")
+    texts = corpora.texts_by_language(files.values())
     return [
         target(f"`{name}`, {code}, share of the rate on English", share, ">=", 0.5, detail)
         for name in BUNDLED

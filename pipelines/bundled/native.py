@@ -1,7 +1,6 @@
 """The texts in other languages that the teacher labels: posts, clauses and single words."""
 
 import collections
-import itertools
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -35,8 +34,8 @@ def questions(data: Path, gold: Gold, seed: int) -> Iterator[Question]:
 
     unlabelled = corpora.others(data, "unlabelled")
     original = [own for name, own in gold.native.items() if not name.startswith("mabsa")]
-    native = _by_language(itertools.chain(*unlabelled.values(), *original))
-    translated = _by_language(itertools.chain(*corpora.others(data, "parallel").values()))
+    native = corpora.texts_by_language([*unlabelled.values(), *original])
+    translated = corpora.texts_by_language(corpora.others(data, "parallel").values())
     for language in gold.native_written:
         if language not in _UNSPACED:
             words = _commonest_words(native[language] + translated[language])
@@ -45,13 +44,6 @@ def questions(data: Path, gold: Gold, seed: int) -> Iterator[Question]:
         yield from some((row.text for row in own), _POSTS_A_FILE)
     for language, count in _CLAUSES.items():
         yield from some(_clauses(native[language]), count)
-
-
-def _by_language(rows: Iterable[corpora.Row]) -> dict[str, list[str]]:
-    texts = collections.defaultdict(list)
-    for row in rows:
-        texts[row.lang].append(row.text)
-    return texts
 
 
 def _commonest_words(texts: Iterable[str]) -> list[str]:

@@ -2,9 +2,7 @@
 once they are there. They import only what they use, so a machine with a GPU needs no TensorFlow.
 """
 
-import collections
 import dataclasses
-import itertools
 import json
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from senti_tf.errors import UserError
 from senti_tf.extras import require_extra
 
 SEED = 1
-# Besides English. A student learns from no other, but for some Hindi in Latin letters.
+# Besides English. A student learns from no other, but for a little Hindi.
 LANGUAGES = (
     *("es", "pt", "fr", "de", "it", "nl", "ru", "tr", "ar", "id", "ja", "zh"),
     *("ko", "sv", "vi"),
@@ -134,13 +132,8 @@ def choose_pieces(build: Build) -> None:
     from pipelines.languages import corpora
 
     files = [*corpora.gold(build.data, "train").values()]
-    files += [
-        own
-        for kind in ("parallel", "unlabelled")
-        for own in corpora.others(build.data, kind).values()
-    ]
-    texts = collections.defaultdict(list)
-    for row in itertools.chain(*files):
-        if row.lang in LANGUAGES:
-            texts[row.lang].append(row.text)
+    for kind in ("parallel", "unlabelled"):
+        files += corpora.others(build.data, kind).values()
+    every = corpora.texts_by_language(files)
+    texts = {code: own for code, own in every.items() if code in LANGUAGES}
     pieces.write(build.encoder, texts, build.pieces)

@@ -1,9 +1,12 @@
 """The corpora in other languages, under `languages/` in the data folder."""
 
-import gzip
-import json
+import collections
+import itertools
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from pipelines.teaching import rows
 
 UMSAB = tuple(f"umsab_{code}" for code in ("ar", "de", "es", "fr", "hi", "it", "pt"))
 # No model learns from these. The mean macro-F1 of the first group is the language probe score.
@@ -25,11 +28,18 @@ class Row(NamedTuple):
 
 
 def read(path: Path) -> list[Row]:
-    def row(fields: dict[str, Any]) -> Row:
+    def row(**fields: Any) -> Row:
         return Row(**{name: fields[name] for name in Row._fields if fields.get(name)})
 
-    with gzip.open(path) as lines:
-        return [row(json.loads(line)) for line in lines]
+    return list(rows.read(path, row))
+
+
+def texts_by_language(files: Iterable[Iterable[Row]]) -> dict[str, list[str]]:
+    """A language that no row is in has an empty list."""
+    texts = collections.defaultdict(list)
+    for row in itertools.chain(*files):
+        texts[row.lang].append(row.text)
+    return texts
 
 
 def _by_name(folder: Path, ending: str) -> dict[str, list[Row]]:
