@@ -34,7 +34,7 @@ def load_keras(model: str | Path = "default", topics: bool = False) -> keras.Mod
         words.read_text(encoding="utf-8"),
         config.modern_text,
         bool(blueprint.positions),
-        vocabulary.Vocabulary.load(words).grammar,
+        vocabulary.grammar_beside(words),
         blueprint.languages,
         name="encode",
     )

@@ -22,6 +22,12 @@ _RETIRED_KEYS = "~~ "  # formats 1 and 2 guessed at a word by its consonants
 GRAMMAR_FILE = Path(__file__).with_name("grammar.toml")
 
 
+def grammar_beside(path: Path) -> str:
+    """The grammar of the vocabulary in that file. Formats 1 and 2 have none, and get today's."""
+    own = path.with_name(GRAMMAR_FILE.name)
+    return (own if own.exists() else GRAMMAR_FILE).read_text("utf-8")
+
+
 @dataclasses.dataclass(frozen=True)
 class Vocabulary:
     words: list[str]  # by id: the reserved words, then the most frequent first
@@ -47,10 +53,7 @@ class Vocabulary:
 
     @classmethod
     def load(cls, path: Path) -> Vocabulary:
-        grammar = path.with_name(GRAMMAR_FILE.name)
-        if not grammar.exists():  # as in formats 1 and 2
-            grammar = GRAMMAR_FILE
-        return cls.parse(path.read_text("utf-8"), grammar.read_text("utf-8"))
+        return cls.parse(path.read_text("utf-8"), grammar_beside(path))
 
     @classmethod
     def parse(cls, content: str, grammar: str) -> Vocabulary:
