@@ -51,5 +51,5 @@ def test_the_bundled_word_vectors_know_forms_from_lookalikes():
     words = ["wine", "wines", "wins", "bag", "luggage", "zzzzqq"]
     wine, wines, wins, bag, luggage, unknown = WordVectors(senti_tf.load()).vectors(words, "en")
     assert wine @ wines > 0.7 > 0.2 > wine @ wins
-    assert bag @ luggage > 0.5
+    assert bag @ luggage > 0.55
     assert not unknown.any()
